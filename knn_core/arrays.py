@@ -1,0 +1,18 @@
+"""Array types, and the one way to make an array read-only."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+_Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
+
+
+def frozen(array: _Array) -> _Array:
+    """Results are cached and shared between visitors, so nobody may write to them."""
+    array.flags.writeable = False
+    return array
