@@ -1,0 +1,60 @@
+"""What the user decided about a table's columns. Whatever is not named here keeps its default."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from knn_core.errors import KnnError, require_choice
+
+KINDS = ("number", "category")
+
+
+@dataclass(frozen=True)
+class Choices:
+    target: str | None = None
+    use: tuple[str, ...] = ()  # left out by default, and put back in
+    ignore: tuple[str, ...] = ()
+    kinds: tuple[tuple[str, str], ...] = ()
+    missing: tuple[tuple[str, str], ...] = ()  # (column, a value that stands for a gap)
+    cut: int | None = None  # cut a continuous target into this many classes
+    as_typed: tuple[str, ...] = ()  # columns in which letter case counts and NA is a value
+
+    def __post_init__(self) -> None:
+        for _, kind in self.kinds:
+            require_choice("kind of column", kind, KINDS)
+        if self.cut is not None and self.cut < 2:
+            raise KnnError(f"Cut the target into 2 classes or more, not {self.cut}.")
+
+    @property
+    def named_columns(self) -> set[str]:
+        paired = [name for name, _ in (*self.kinds, *self.missing)]
+        target = [] if self.target is None else [self.target]
+        return {*target, *self.use, *self.ignore, *self.as_typed, *paired}
+
+    def missing_in(self, name: str) -> tuple[str, ...]:
+        return tuple(value for column, value in self.missing if column == name)
+
+    def with_target(self, name: str | None) -> "Choices":
+        return replace(self, target=name, cut=self.cut if name == self.target else None)
+
+    def with_use(self, name: str, use: bool) -> "Choices":
+        return replace(self, use=_toggled(self.use, name, use), ignore=_toggled(self.ignore, name, not use))
+
+    def with_kind(self, name: str, kind: str) -> "Choices":
+        return replace(self, kinds=tuple(sorted({**dict(self.kinds), name: kind}.items())))
+
+    def with_missing(self, name: str, values: Iterable[object]) -> "Choices":
+        """Replace the values that stand for a gap in one column."""
+        texts = [values] if isinstance(values, str) else map(str, values)
+        declared = {(name, text.strip()) for text in texts if text.strip()}
+        others = {pair for pair in self.missing if pair[0] != name}
+        return replace(self, missing=tuple(sorted(others | declared)))
+
+    def with_cut(self, classes: int | None) -> "Choices":
+        return replace(self, cut=classes)
+
+    def with_as_typed(self, name: str, as_typed: bool = True) -> "Choices":
+        return replace(self, as_typed=_toggled(self.as_typed, name, as_typed))
+
+
+def _toggled(names: tuple[str, ...], name: str, present: bool) -> tuple[str, ...]:
+    return tuple(sorted({*names, name} if present else set(names) - {name}))

@@ -1,0 +1,148 @@
+"""Delimited text into a grid. The layout comes from the head; Arrow parses the rest where it can."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from knn_core.arrays import Ints
+from knn_core.data.dialect import Dialect, Record, records, sniff, usual_width
+from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes
+from knn_core.data.header import Layout, find_layout
+from knn_core.data.limits import MAX_COLUMNS, SPARE_COLUMNS, require_shape
+from knn_core.data.options import SPACES, ReadOptions, is_separator
+from knn_core.errors import KnnError
+
+HEAD_BYTES = 128 * 1024
+FEWEST_HEAD_LINES = 16
+LONGEST_LINE = 8 * 1024 * 1024
+_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.I)
+_MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\rtf)', re.I)
+
+Body = tuple[tuple[pa.ChunkedArray, ...], Ints, Ints | None]
+
+
+def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    if _MARKUP.match(text):
+        raise KnnError("The file holds HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
+    dialect, head = _read_head(text, options)
+    layout = find_layout(head, options.header_line, known)
+    rows = [row for row in head if row.line >= layout.data_line]
+    headings = _headings(layout, rows)
+    width = max(usual_width(rows), len(headings or ()))
+    cells, lines, lengths = read_body(text, dialect, layout.data_line, width)
+    header_line = layout.header.line if layout.header else 0
+    reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
+    padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
+    return Grid("text", reading, padded, cells, lines, lengths, layout_notes(layout), dialect=dialect)
+
+
+def _read_head(text: bytes, options: ReadOptions) -> tuple[Dialect, list[Record]]:
+    declared = _SEP_LINE.match(text)
+    stated = declared[1].decode("latin-1") if declared else ""
+    first_line = 2 if declared else 1
+    top = _offset_of(text, (options.header_line or 0) + FEWEST_HEAD_LINES)
+    end = text.find(b"\n", max(top, HEAD_BYTES)) + 1 or len(text)
+    if end > LONGEST_LINE:
+        raise KnnError(MAX_COLUMNS.refusal("The first lines of the file are megabytes long"))
+    sample = text[_offset_of(text, first_line) : end]
+    separator = options.separator or (stated if is_separator(stated) else None)
+    dialect = Dialect(separator) if separator else sniff(sample)
+    filled = (row for row in records(sample, dialect, first_line) if row.filled)
+    head = list(islice(filled, HEAD_ROWS + (options.header_line or 0)))
+    if not head:
+        raise KnnError("The file is empty: it holds only blank lines or separators.")
+    MAX_COLUMNS.require(usual_width(head), "The file", spare=SPARE_COLUMNS)
+    return dialect, head
+
+
+def _headings(layout: Layout, rows: list[Record]) -> list[str] | None:
+    if layout.header is None:
+        return None
+    names, width = layout.header.cells, usual_width(rows)
+    unnamed = [row for row in rows if any(cell.strip() for cell in row.cells[len(names) :])]
+    if len(unnamed) <= len(rows) / 2:
+        return names
+    first_cells = {row.cells[0] for row in rows}
+    if width == len(names) + 1 and len(first_cells) == len(rows):
+        return ["", *names]  # R writes row names without a heading
+    raise KnnError(
+        f"The header on line {layout.header.line} has {len(names)} names, but line {unnamed[0].line} has "
+        f"{len(unnamed[0].cells)} cells. Check the separator and the header line; "
+        "a value that holds the separator, such as a decimal comma, needs quotes."
+    )
+
+
+def _offset_of(text: bytes, line: int) -> int:
+    offset = 0
+    for _ in range(line - 1):
+        offset = text.find(b"\n", offset) + 1
+        if not offset:
+            return len(text)
+    return offset
+
+
+def read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Body:
+    start = _offset_of(text, first_line)
+    n_lines = text.count(b"\n", start) + (not text.endswith(b"\n"))
+    require_shape(n_lines, width)
+    cells = _parse_regular(text, start, dialect, width)
+    if cells is not None and len(cells[0]) == n_lines:
+        body: Body = cells, np.arange(first_line, first_line + n_lines), None
+    elif cells is not None:
+        spans = 1 + sum(pc.count_substring(column, "\n").to_numpy().astype(np.int64) for column in cells)
+        body = cells, first_line + np.cumsum(spans) - spans, None
+    else:
+        body = gather(records(text[start:], dialect, first_line), width)
+    if len(body[1]) < n_lines:
+        _require_closed_quotes(body, dialect)
+    return body
+
+
+def _parse_regular(
+    text: bytes, start: int, dialect: Dialect, width: int
+) -> tuple[pa.ChunkedArray, ...] | None:
+    """The fast way, for rows of one length. Arrow knows no runs of spaces and no space before a quote."""
+    has_quotes = text.find(dialect.quote.encode(), start) >= 0
+    spaced_quote = f"{dialect.separator} {dialect.quote}".encode()
+    if dialect.separator == SPACES or (has_quotes and spaced_quote in text):
+        return None
+    names = [str(position) for position in range(width)]
+    # Each block costs something for each column, so wide files get larger blocks.
+    block_size = max(4 << 20, width << 14)
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text).slice(start)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote,
+                escape_char=dialect.escape or False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return tuple(table.columns)
+
+
+def _require_closed_quotes(body: Body, dialect: Dialect) -> None:
+    """A stray quotation mark swallows whole rows into one cell, which would lose them without a word."""
+    cells, lines, _ = body
+    for column in cells if dialect.separator != SPACES else ():
+        breaks = pc.count_substring(pc.utf8_rtrim_whitespace(column), "\n").to_numpy()
+        separators = pc.count_substring(column, dialect.separator).to_numpy()
+        swallowing = (breaks > 0) & (separators >= breaks * max(len(cells) - 1, 1))
+        # Prose can hold commas and line breaks too, but then a narrow table has many such cells.
+        if swallowing.any() and (breaks.max() > 5 or len(cells) > 3) and swallowing.sum() <= 2:
+            raise KnnError(
+                f"A quotation mark on line {lines[swallowing][0]} is not closed, "
+                "so the rows after it run into one cell. Close it or remove it."
+            )

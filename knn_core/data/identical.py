@@ -1,0 +1,41 @@
+"""Rows with the same features, which must stay on one side of every split."""
+
+import numpy as np
+import pandas as pd
+
+from knn_core.arrays import Floats, Ints
+
+FEWEST_GROUPS = 100
+CELLS_PER_BLOCK = 1 << 16
+
+
+def row_ids(X: Floats) -> Ints:
+    """(rows,) equal for identical rows, numbered in order of first appearance."""
+    ids: Ints = pd.factorize(_row_hashes(X))[0]
+    return ids
+
+
+def groups_to_hold(ids: Ints) -> Ints | None:
+    """None where no row repeats, or where a few patterns make up the data and so repeat by nature."""
+    n_distinct = int(ids.max()) + 1
+    collapsed = n_distinct < FEWEST_GROUPS and n_distinct < 0.8 * len(ids)
+    return None if n_distinct == len(ids) or collapsed else ids
+
+
+def _row_hashes(X: Floats) -> Ints:
+    """64 bits a row. A clash, once in ten million files of a million rows, only holds two rows together."""
+    n_rows, n_columns = X.shape
+    salts, weights = np.random.default_rng(0).integers(0, 2**64, (2, n_columns), dtype=np.uint64) | np.uint64(
+        1
+    )
+    hashes = np.empty(n_rows, dtype=np.uint64)
+    step = max(1, CELLS_PER_BLOCK // n_columns)
+    for start in range(0, n_rows, step):
+        block = X[start : start + step] + 0.0  # a copy, in which -0.0 is 0.0
+        block[np.isnan(block)] = np.nan  # NaN has many bit patterns
+        bits = block.view(np.uint64)
+        bits ^= bits >> np.uint64(32)
+        bits *= salts
+        bits ^= bits >> np.uint64(29)
+        hashes[start : start + step] = bits @ weights
+    return hashes

@@ -1,0 +1,130 @@
+"""Rows among the data that are not data: blanks, repeated headers, notes, totals, overlong lines."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knn_core.arrays import Bools, Ints
+from knn_core.data.findings import Finding, Severity
+from knn_core.data.grid import Grid
+from knn_core.data.phrases import counted, on_lines
+from knn_core.data.spelling import folded, is_word
+from knn_core.errors import KnnError
+
+FOOTER_ROWS = 6
+_SUMMARY = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|mean|average|median|count|合計|合计|итого)"
+    r"( \w+| ?\(.*\))?:?"
+)
+
+
+def without_stray_rows(grid: Grid, *, keep_doubtful: bool = False) -> Grid:
+    """`keep_doubtful` is for rows to predict, where a nearly empty row still wants its answer."""
+    blank, lone = _nearly_empty(grid)
+    notes = _comments(grid) | (lone & _is_note(grid, lone) & (not keep_doubtful))
+    kinds: list[tuple[Bools, str, Severity, str]] = [
+        (_repeated_headers(grid), "repeated_header", "note", "The header is repeated there."),
+        (notes, "note_rows", "note", "A title or a note stands there, not a row of values."),
+        (_totals(grid, blank), "totals_row", "note", "A total or an average of other rows is not a case."),
+        (_overlong(grid, notes), "long_rows", "warning", "There are more cells than columns there."),
+    ]
+    dropped, findings = blank.copy(), []
+    for rows, code, severity, reason in kinds:
+        if (fresh := rows & ~dropped).any():
+            findings.append(Finding(code, severity, f"Left out {on_lines(grid.lines[fresh])}.", reason))
+            dropped |= fresh
+    if dropped.all():
+        raise KnnError("The file has no rows of data below its header.")
+    grid = grid.keeping(~dropped, *findings) if dropped.any() else grid
+    return replace(grid, notes=(*grid.notes, *_short_rows(grid)))
+
+
+def _trimmed(column: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+    return pc.utf8_trim_whitespace(column if len(rows) == len(column) else column.take(rows))
+
+
+def _mask(grid: Grid, rows: Ints) -> Bools:
+    mask = np.zeros(len(grid.lines), dtype=bool)
+    mask[rows] = True
+    return mask
+
+
+def _nearly_empty(grid: Grid) -> tuple[Bools, Bools]:
+    """Rows with no filled cell, and with one. A full table is done with after two columns."""
+    rows = np.arange(len(grid.lines))
+    filled = np.zeros(len(rows), dtype=np.int64)
+    for column in grid.cells:
+        filled += pc.binary_length(_trimmed(column, rows)).to_numpy() > 0
+        rows, filled = rows[filled < 2], filled[filled < 2]
+        if not len(rows):
+            break
+    return _mask(grid, rows[filled == 0]), _mask(grid, rows[filled == 1])
+
+
+def _is_note(grid: Grid, lone: Bools) -> Bools:
+    """A lone text that no fuller row holds; a lone label belongs to a case without measurements."""
+    rows = np.flatnonzero(lone)
+    notes = np.zeros(len(lone), dtype=bool)
+    if 0 < len(rows) < len(lone) / 2:
+        for column in grid.cells[:2]:
+            texts = _trimmed(column, rows)
+            common = pc.is_in(texts, pc.utf8_trim_whitespace(column.filter(pa.array(~lone))).combine_chunks())
+            notes[rows] |= ~common.to_numpy() & np.array([is_word(text) for text in texts.to_pylist()])
+    return notes
+
+
+def _comments(grid: Grid) -> Bools:
+    if grid.lengths is None:
+        return np.zeros(len(grid.lines), dtype=bool)
+    return pc.starts_with(grid.cells[0], "# ").to_numpy() & (grid.lengths != len(grid.cells))
+
+
+def _repeated_headers(grid: Grid) -> Bools:
+    headed = [(column, name) for column, name in zip(grid.cells, grid.headings or (), strict=False) if name]
+    if not any(is_word(name) for _, name in headed):
+        return np.zeros(len(grid.lines), dtype=bool)
+    rows = np.arange(len(grid.lines))
+    for column, name in headed:
+        texts = pc.ascii_lower(pc.utf8_ltrim(_trimmed(column, rows), '\ufeff"'))
+        rows = rows[pc.equal(pc.utf8_rtrim(texts, '"'), pc.ascii_lower(name.strip().strip('"'))).to_numpy()]
+        if not len(rows):
+            break
+    return _mask(grid, rows)
+
+
+def _totals(grid: Grid, blank: Bools) -> Bools:
+    """Closing rows that carry a word such as Total, in a column that holds it nowhere else."""
+    totals = np.zeros(len(blank), dtype=bool)
+    filled = np.flatnonzero(~blank)
+    for row in filled[max(2, len(filled) - FOOTER_ROWS) :]:
+        for column in (*grid.cells[:3], grid.cells[-1]):
+            cell = column[int(row)]
+            if _SUMMARY.fullmatch(folded(cell.as_py())) and pc.sum(pc.equal(column, cell)).as_py() == 1:
+                totals[row] = True
+    return totals
+
+
+def _overlong(grid: Grid, notes: Bools) -> Bools:
+    if grid.lengths is None:
+        return np.zeros(len(grid.lines), dtype=bool)
+    rows = (grid.lengths < 0) & ~notes
+    if rows.sum() > max(1, len(rows) / 20):
+        raise KnnError(
+            f"Line {grid.lines[rows][0]} has {-grid.lengths[rows][0]} cells where {len(grid.cells)} are "
+            f"expected, as do {counted(int(rows.sum()) - 1, 'other line')}. Check the separator; "
+            "a value that holds the separator, such as a decimal comma, needs quotes."
+        )
+    return rows
+
+
+def _short_rows(grid: Grid) -> list[Finding]:
+    if grid.lengths is None or not (short := grid.lengths < grid.lengths.max()).any():
+        return []
+    last_filled = pc.binary_length(grid.cells[grid.lengths.max() - 1]).to_numpy().any()
+    short &= grid.lengths < grid.lengths.max() - (not last_filled)  # some lines may end in a separator
+    message = f"There are fewer cells than columns on {on_lines(grid.lines[short])}."
+    reason = "The last columns count as gaps there. If a cell is missing earlier, later values have shifted."
+    return [Finding("short_rows", "warning", message, reason)] if short.any() else []

@@ -1,0 +1,75 @@
+"""Columns that would mislead k-NN, and are left out unless the user puts them back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_core.data.column import Column
+from knn_core.data.dates import holds_date_numbers
+from knn_core.data.spelling import name_words
+
+MOST_CATEGORIES = 200
+FEWEST_ROWS = 8  # in a shorter table, measurements count up or differ throughout by chance
+LONGEST_CYCLE = 60  # days of the month and minutes count up too, but come round again
+ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid"}
+ID_ENDINGS = {"number", "code", "no", "nr", "num", "key", "index", "idx", "row", "unnamed"}
+NOTE_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description"}
+
+
+@dataclass(frozen=True)
+class Unfit:
+    code: str  # "empty", "constant", "date", "id", "free_text" or "many_categories"
+    why: str
+
+
+def why_unfit(column: Column, *, leads_unnamed: bool) -> Unfit | None:
+    """`leads_unnamed`: the column stands first and has no heading, where row numbers and ids usually do."""
+    if column.has_at_most(0):
+        return Unfit("empty", "has no values")
+    # A text in some rows and nothing in the others is a yes-or-no feature.
+    if column.has_at_most(1) and (column.kind != "category" or not column.n_gaps):
+        return Unfit("constant", "has one value throughout")
+    if column.kind == "date" or holds_date_numbers(column):
+        return Unfit("date", "holds dates or times")
+    if column.kind == "category":
+        return _why_text_unfit(column)
+    why = _why_number_id(column, leads_unnamed) if column.is_whole else None
+    return Unfit("id", why) if why else None
+
+
+def _why_text_unfit(column: Column) -> Unfit | None:
+    n_values, n_rows, words = column.n_distinct, len(column.present), name_words(column.name)
+    spread = (column.labels or ())[:: max(1, n_values // 200)]
+    is_prose = np.mean([label.count(" ") for label in spread]) >= 4 and n_values >= max(8, n_rows / 10)
+    if is_prose or (NOTE_WORDS.issuperset(words) and words and n_values > 2):
+        return Unfit("free_text", "holds free text")
+    if n_values > n_rows / 2 and (n_values > 12 or n_values == n_rows >= 5):
+        return Unfit("id", f"has {n_values:,} different texts in {n_rows:,} rows")
+    if not ID_WORDS.isdisjoint(words) and (n_values > 12 or n_values == n_rows):
+        return Unfit("id", "is named as an id")
+    if n_values > MOST_CATEGORIES:
+        return Unfit("many_categories", f"has {n_values:,} categories")
+    return None
+
+
+def _why_number_id(column: Column, leads_unnamed: bool) -> str | None:
+    values, words = column.present, name_words(column.name)
+    if not ID_WORDS.isdisjoint(words):
+        return "is named as an id"
+    if len(values) < FEWEST_ROWS:
+        return None
+    steps = np.diff(values)
+    counts = max(np.mean(steps == 1), np.mean(steps == -1)) >= 0.7
+    if counts and (column.n_distinct > LONGEST_CYCLE or _mostly_distinct(column)):
+        return "counts the rows"
+    if words and words[-1] in ID_ENDINGS and _mostly_distinct(column):
+        return "is named as a number or code, and differs in nearly every row"
+    if len(values) >= 30 and np.ptp(values) == len(values) - 1 and column.n_distinct == len(values):
+        return "numbers the rows"
+    if leads_unnamed and len(values) >= 30 and np.median(values) >= 10_000 and _mostly_distinct(column):
+        return "stands first, and holds a large whole number that differs in nearly every row"
+    return None
+
+
+def _mostly_distinct(column: Column) -> bool:
+    return column.n_distinct >= 0.9 * len(column.present)

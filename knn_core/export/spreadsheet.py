@@ -1,0 +1,56 @@
+"""CSV downloads that a spreadsheet opens without running anything."""
+
+import codecs
+import io
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from knn_core.data import NewRows
+from knn_core.data.frames import text_cells
+from knn_core.data.grid import unique_names
+from knn_core.errors import KnnError
+
+_FORMULA = r"^[\t\r]|^[\s\p{Z}\x00]*[-=+@＝＋－＠]"
+_SIGNED_NUMBER = r"^ *[-+][$€£]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?[%€]? *$"
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with the mark that Excel needs. The index is not written."""
+    headings = _defused(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
+    columns = [_column(frame.iloc[:, at]) for at in range(frame.shape[1])]
+    buffer = io.BytesIO()
+    buffer.write(codecs.BOM_UTF8)
+    pyarrow.csv.write_csv(pa.table(columns, names=headings.to_pylist()), buffer)
+    return buffer.getvalue()
+
+
+def predictions_csv(new_rows: NewRows, added: pd.DataFrame) -> bytes:
+    """The user's own table, then `added` row for row. An added name that is taken gets a number."""
+    own = new_rows.table
+    if len(added) != len(own):
+        raise KnnError(f"There are {len(own):,} rows but {len(added):,} predictions.")
+    joined = pd.concat([own.reset_index(drop=True), added.reset_index(drop=True)], axis=1)
+    return to_csv(joined.set_axis(list(unique_names([str(name) for name in joined.columns])), axis=1))
+
+
+def _column(series: pd.Series) -> pa.Array | pa.ChunkedArray:
+    if pd.api.types.is_any_real_numeric_dtype(series.dtype):
+        return pa.array(series, from_pandas=True)
+    return _defused(text_cells(series))
+
+
+def _defused(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A leading apostrophe makes a spreadsheet take the cell as text."""
+    try:
+        if pc.all(pc.is_finite(cells.slice(0, 50).cast(pa.float64()))).as_py():
+            if pc.all(pc.is_finite(cells.cast(pa.float64()))).as_py():
+                return cells  # parsing numbers is several times faster than matching them
+    except pa.ArrowInvalid:
+        pass
+    risky = pc.and_not(
+        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER)
+    )
+    return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
