@@ -37,3 +37,8 @@ class ModelSpec:
             raise KnnError(f"The Minkowski power p must be 1 or more, not {self.p}.")
         if self.keep < 1:
             raise KnnError(f"Keep at least one feature or component, not {self.keep}.")
+
+    @property
+    def power(self) -> float:
+        """The Minkowski power that the search uses. Cosine is Euclidean on the unit sphere."""
+        return {"manhattan": 1.0, "chebyshev": float("inf"), "minkowski": float(self.p)}.get(self.metric, 2.0)

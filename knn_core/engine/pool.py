@@ -1,0 +1,72 @@
+"""The one bounded pool of threads that all callers share."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+from knn_core import progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+THREADS = int(os.environ.get("KNN_LAB_THREADS", _CORES))
+
+# Costs are counted in multiply-adds, of which a core does some 30 a nanosecond.
+WORTH_A_THREAD = 1e7
+LONGEST_TASK = 2e9
+
+_local = threading.local()
+
+
+def _start_pool() -> None:
+    global _pool
+    _pool = ThreadPoolExecutor(THREADS, "knn", initializer=lambda: setattr(_local, "in_pool", True))
+
+
+_start_pool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_pool)  # a forked child has none of the threads
+
+
+def run_each(task: Callable[[Item], Result], items: Sequence[Item], *, cost: float) -> list[Result]:
+    """`task(item)` for every item, in order; `cost` is that of one.
+
+    Small tasks are not worth handing over, and large ones spread themselves, so both run here.
+    """
+    if WORTH_A_THREAD <= cost <= LONGEST_TASK:
+        return _share_out(task, items)
+    return [task(item) for item in progress.steps(items)]
+
+
+def run_blocks(task: Callable[[slice], None], count: int, *, cost: float, multiple: int = 1) -> None:
+    """Cover range(count) with `task(block)`; `cost` is that of one element."""
+    total = count * cost
+    if total < WORTH_A_THREAD:
+        task(slice(0, count))
+        return
+    blocks = THREADS * int(total / LONGEST_TASK / THREADS + 1)
+    size = multiple * -(-count // (blocks * multiple))
+    _share_out(task, [slice(*ends) for ends in pairwise([*range(0, count, size), count])])
+
+
+def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    if len(items) == 1 or getattr(_local, "in_pool", False):
+        return [task(item) for item in items]
+    # Few tasks are queued at a time, so that other callers get their turn and a stop is prompt.
+    pending: deque[Future[Result]] = deque()
+    results: list[Result] = []
+    try:
+        for item in items:
+            pending.append(_pool.submit(task, item))
+            if len(pending) > THREADS:
+                results.append(pending.popleft().result())
+                progress.report(len(results) / len(items))
+        return results + [future.result() for future in pending]
+    finally:
+        for future in pending:
+            future.cancel()
