@@ -34,17 +34,24 @@ def report(share_of_step: float) -> None:
         watch.tell(watch.start + watch.width * share_of_step)
 
 
-def steps(items: Sequence[Item]) -> Iterator[Item]:
-    """Yield the items, giving each an equal part of the current step."""
+@contextmanager
+def stretch(begin: float, end: float) -> Iterator[None]:
+    """The work in this block fills that part of the current step."""
     watch = _watch.get()
     if watch is None:
-        yield from items
+        yield
         return
     start, width = watch.start, watch.width
+    watch.start, watch.width = start + width * begin, width * (end - begin)
     try:
-        for done, item in enumerate(items):
-            watch.start, watch.width = start + width * done / len(items), width / len(items)
-            report(0)
-            yield item
+        report(0)
+        yield
     finally:
         watch.start, watch.width = start, width
+
+
+def steps(items: Sequence[Item]) -> Iterator[Item]:
+    """Yield the items, giving each an equal part of the current step."""
+    for done, item in enumerate(items):
+        with stretch(done / len(items), (done + 1) / len(items)):
+            yield item

@@ -130,7 +130,14 @@ def _length(row: Floats, squared: bool) -> float:
 
 @kernel
 def _scan(
-    rows: _Side, starts: Floats, asked: _Side, p: float, scale: float, s: _Scratch, indices: Ints, distances: Floats
+    rows: _Side,
+    starts: Floats,
+    asked: _Side,
+    p: float,
+    scale: float,
+    s: _Scratch,
+    indices: Ints,
+    distances: Floats,
 ) -> None:
     features, k = rows.exact.shape[1], indices.shape[1]
     for first in range(0, len(indices), _BLOCK):
@@ -170,7 +177,9 @@ def _start_block(rough: Floats, first: int, count: int, s: _Scratch) -> None:
         s.held[q] = s.filled[q] = 0
         s.cutoffs[q] = 3e38 if q < count else -np.inf  # finite, so that padding rows never pass
         for j in range(rough.shape[1]):
-            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * (-2 if s.power[0] == 2 else 1)
+            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * (
+                -2 if s.power[0] == 2 else 1
+            )
         for rank in range(s.smallest.shape[1]):
             s.smallest[q // WIDTH, rank, q % WIDTH] = np.inf
 
@@ -204,7 +213,15 @@ def _passing(scores: Floats, tile: int, cutoffs: Any) -> tuple[tuple[int, int], 
 
 @subroutine
 def _settle(
-    rows: _Side, asked: _Side, first: int, q: int, p: float, scale: float, s: _Scratch, indices: Ints, distances: Floats
+    rows: _Side,
+    asked: _Side,
+    first: int,
+    q: int,
+    p: float,
+    scale: float,
+    s: _Scratch,
+    indices: Ints,
+    distances: Floats,
 ) -> None:
     """Give a query's held rows their exact distances, and tighten its cutoff."""
     query, filled = first + q, s.filled[q]
@@ -218,5 +235,7 @@ def _settle(
         filled = offer(indices[query], distances[query], filled, s.held_rows[q, i], s.exact[i])
     s.held[q], s.filled[q] = 0, filled
     if filled == indices.shape[1]:
-        cutoff = cutoff_for(distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p)
+        cutoff = cutoff_for(
+            distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p
+        )
         s.cutoffs[q] = min(s.cutoffs[q], cutoff)

@@ -31,7 +31,15 @@ def _step(total: Any, query: Any, value: Any, p: float, power: Any) -> Any:
 
 @helper
 def _score_tiles(
-    rows: Floats, starts: Floats, start: int, tiles: int, panel: Floats, p: float, power: Any, scores: Floats, minima: Floats
+    rows: Floats,
+    starts: Floats,
+    start: int,
+    tiles: int,
+    panel: Floats,
+    p: float,
+    power: Any,
+    scores: Floats,
+    minima: Floats,
 ) -> None:
     n = len(panel)
     for tile in range(tiles):
@@ -59,7 +67,15 @@ def _score_tiles(
 
 @subroutine
 def score_rows(
-    rows: Floats, starts: Floats, start: int, tiles: int, panel: Floats, p: float, power: Floats, scores: Floats, minima: Floats
+    rows: Floats,
+    starts: Floats,
+    start: int,
+    tiles: int,
+    panel: Floats,
+    p: float,
+    power: Floats,
+    scores: Floats,
+    minima: Floats,
 ) -> None:
     """Score `tiles` tiles of rows against a panel of queries. Each sum begins at the row's `starts`."""
     powers = lanes.repeat(power, 0)

@@ -25,6 +25,7 @@ class ModelSpec:
     gaps: str = "median"  # "code" writes GAP_CODE, to show what that does
     reduce: str = "none"  # keep the best features by ANOVA F, or the first principal components
     keep: int = 2  # how many of them
+    unscaled: int = 0  # this many features at the end stay as they are; junk columns need it
 
     def __post_init__(self) -> None:
         require_choice("metric", self.metric, METRICS)
@@ -42,3 +43,13 @@ class ModelSpec:
     def power(self) -> float:
         """The Minkowski power that the search uses. Cosine is Euclidean on the unit sphere."""
         return {"manhattan": 1.0, "chebyshev": float("inf"), "minkowski": float(self.p)}.get(self.metric, 2.0)
+
+    @property
+    def scaling_when_on(self) -> str:
+        """The scaling to set against none."""
+        return "standard" if self.scaling == "none" else self.scaling
+
+    @property
+    def relative_cost(self) -> float:
+        """Roughly how much longer a search takes than a Euclidean one."""
+        return {"manhattan": 2.5, "chebyshev": 2.5, "minkowski": 8.0}.get(self.metric, 1.0)

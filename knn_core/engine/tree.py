@@ -147,7 +147,14 @@ def _search_one(
 
 @kernel
 def _search(
-    tree: _Tree, queries: Floats, order: Ints, p: float, stack: Ints, gaps: Floats, indices: Ints, distances: Floats
+    tree: _Tree,
+    queries: Floats,
+    order: Ints,
+    p: float,
+    stack: Ints,
+    gaps: Floats,
+    indices: Ints,
+    distances: Floats,
 ) -> None:
     for q in order:
         if p == 2:  # as a constant, for a loop without branches

@@ -94,8 +94,12 @@ class Counts(NamedTuple):
 def count_every_k(neighbors: Neighbors, labels: Ints, truth: Ints, n_classes: int, spec: ModelSpec) -> Counts:
     k_max = neighbors.indices.shape[1]
     right, predicted = np.zeros((2, k_max, n_classes), np.int64)
-    counts = Counts(right, predicted, np.bincount(truth, minlength=n_classes)[None], np.zeros(k_max, np.int64))
-    _count(new_ballot(spec, n_classes, k_max), *_inputs(neighbors, labels), kernel_input(truth, np.int64), counts)
+    counts = Counts(
+        right, predicted, np.bincount(truth, minlength=n_classes)[None], np.zeros(k_max, np.int64)
+    )
+    _count(
+        new_ballot(spec, n_classes, k_max), *_inputs(neighbors, labels), kernel_input(truth, np.int64), counts
+    )
     return counts
 
 
@@ -106,7 +110,13 @@ def _inputs(neighbors: Neighbors, labels: Ints) -> tuple[Ints, Ints, Floats]:
 
 @kernel
 def _vote(
-    ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, winners: Ints, tied: Bools, tallies: Floats
+    ballot: Ballot,
+    labels: Ints,
+    indices: Ints,
+    distances: Floats,
+    winners: Ints,
+    tied: Bools,
+    tallies: Floats,
 ) -> None:
     for q in range(len(indices)):
         count_ballot(ballot, labels, indices[q], distances[q])
@@ -116,7 +126,9 @@ def _vote(
 
 
 @kernel
-def _count(ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, truth: Ints, counts: Counts) -> None:
+def _count(
+    ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, truth: Ints, counts: Counts
+) -> None:
     for q in range(len(indices)):
         count_ballot(ballot, labels, indices[q], distances[q])
         for i in range(len(ballot.winners)):

@@ -1,0 +1,68 @@
+"""What k-NN has to beat: always guessing the commonest class, and logistic regression."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+from knn_core import progress
+from knn_core.arrays import Ints
+from knn_core.data import Dataset
+from knn_core.data.splits import Fold, SplitPlan, split_rows
+from knn_core.engine.spec import ModelSpec
+from knn_core.evaluation.scores import MEASURES, count_predictions
+from knn_core.evaluation.trials import FoldCounts, gather
+from knn_core.model import fit_model
+from knn_core.records import Record
+
+LOGISTIC_ROWS = 20_000  # a linear model has settled by then
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Baselines(Record):
+    majority_counts: FoldCounts
+    logistic_counts: FoldCounts
+
+    def majority(self, measure: str = "accuracy") -> float:
+        return float(self.majority_counts.mean(measure)[0])
+
+    def logistic(self, measure: str = "accuracy") -> float:
+        return float(self.logistic_counts.mean(measure)[0])
+
+    def to_frame(self) -> pd.DataFrame:
+        scores = {measure: [self.majority(measure), self.logistic(measure)] for measure in MEASURES}
+        return pd.DataFrame({"baseline": ["majority", "logistic regression"], **scores})
+
+    def _summary(self) -> str:
+        return f"majority={self.majority():.4f}, logistic={self.logistic():.4f}"
+
+
+def baselines(data: Dataset, plan: SplitPlan = SplitPlan(), *, on_test: bool = False) -> Baselines:
+    """Both baselines on the folds that k-NN gets, or on the test rows."""
+    split = split_rows(data, plan)
+    folds = [split.test_fold] if on_test else split.folds
+    guesses = [np.full(len(fold.score), np.bincount(data.y[fold.fit]).argmax()) for fold in folds]
+    return Baselines(_count(data, folds, guesses), score_logistic(data, data, ModelSpec(), folds))
+
+
+def score_logistic(clean: Dataset, seen: Dataset, spec: ModelSpec, folds: Sequence[Fold]) -> FoldCounts:
+    """Fitted on `seen`, scored against `clean`'s labels. It is always standardised, to be a fair rival."""
+    spec = replace(ModelSpec(), unscaled=spec.unscaled)
+    return _count(clean, folds, [_logistic_guesses(seen, spec, fold) for fold in progress.steps(folds)])
+
+
+def _logistic_guesses(data: Dataset, spec: ModelSpec, fold: Fold) -> Ints:
+    model = fit_model(data, spec, fold.fit[:LOGISTIC_ROWS])
+    if (model.labels == model.labels[0]).all():
+        return np.full(len(fold.score), model.labels[0])
+    fitted = LogisticRegression(max_iter=1000).fit(model.train, model.labels)
+    return np.asarray(fitted.predict(model.points_of(fold.score)))
+
+
+def _count(data: Dataset, folds: Sequence[Fold], guesses: Sequence[Ints]) -> FoldCounts:
+    pairs = zip(guesses, folds, strict=True)
+    return gather(
+        folds, [count_predictions(guess, data.y[fold.score], len(data.classes)) for guess, fold in pairs]
+    )

@@ -1,0 +1,68 @@
+"""Cuts work on large data down to a first estimate that arrives in seconds."""
+
+from dataclasses import dataclass, replace
+
+from knn_core.data import Dataset
+from knn_core.data.splits import REPEATS, SplitPlan
+from knn_core.engine.spec import ModelSpec
+from knn_core.evaluation.baselines import LOGISTIC_ROWS
+from knn_core.evaluation.scores import sampling_margin
+
+SECONDS = 3.0
+_FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
+_FEWEST_ROWS = 300
+
+
+@dataclass(frozen=True)
+class Workload:
+    """What an experiment does, in passes over all the folds."""
+
+    searches: float = 1
+    fits: float = 1  # of the preprocessing
+    logistic_fits: float = 0
+    extra_columns: int = 0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A plan that samples rows, and what that costs in certainty."""
+
+    plan: SplitPlan
+    train_rows: int  # of all_rows
+    scored_rows: int
+    all_rows: int
+
+    @property
+    def margin(self) -> float:
+        return sampling_margin(self.scored_rows, self.all_rows)
+
+
+def first_estimate(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate | None:
+    """None where the full run is quick. The costs are a fixed model, so every machine samples alike."""
+    everything = train = scored = round(data.n_rows * (1 - plan.test_share))
+    while _seconds(data, spec, plan, work, train, scored) > SECONDS and train > _FEWEST_ROWS:
+        if scored > _FEWEST_SCORED:
+            scored = max(_FEWEST_SCORED, _round_down(scored))
+        else:
+            train = _round_down(train)
+            scored = min(scored, train)
+    if scored == everything:
+        return None
+    sampled = replace(plan, max_train=train if train < everything else None, max_scored=scored)
+    return Estimate(sampled, train, scored, everything)
+
+
+def _round_down(rows: int) -> int:
+    return int(float(f"{rows * 0.8:.2g}"))
+
+
+def _seconds(
+    data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int
+) -> float:
+    columns = sum(len(names) if names else 1 for names in data.categories) + work.extra_columns
+    rounds = REPEATS if plan.scheme == "repeated" else 1
+    folds = min(train, 1000) if plan.scheme == "loo" else plan.folds
+    searching = scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 2e-6 + columns * 2e-8)
+    fitting = folds * train * (columns + 4) * 1.2e-8
+    logistic = folds * min(train, LOGISTIC_ROWS) * (columns + 30) * len(data.classes) * 4e-8
+    return rounds * (work.searches * searching + work.fits * fitting + work.logistic_fits * logistic)
