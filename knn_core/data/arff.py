@@ -33,5 +33,16 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
     cells, lines, lengths = read_body(_COMMENT.sub(b"", text), dialect, first_line, len(attributes))
     names = tuple(name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name for name, _ in attributes)
     nominal = frozenset(position for position, (_, kind) in enumerate(attributes) if kind.startswith("{"))
-    reading = replace(options, separator=None, decimal=".", header_line=None, sheet=None)
-    return Grid("arff", reading, names, cells, lines, lengths, dialect=dialect, nominal=nominal)
+    reading = replace(options, separator=None, decimal=None, header_line=None, sheet=None)
+    return Grid(
+        "arff",
+        reading,
+        names,
+        cells,
+        lines,
+        lengths,
+        dialect=dialect,
+        decimal=".",
+        rows_above=first_line - 1,
+        nominal=nominal,
+    )

@@ -26,7 +26,7 @@ from knn_core.data.unfit import Unfit, why_unfit
 from knn_core.errors import KnnError
 
 DEFAULTS = Choices()
-ROWS_PER_BLOCK = 4096
+CELLS_PER_BLOCK = 1 << 17
 
 
 def load_dataset(
@@ -73,7 +73,7 @@ def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
     unfit = {
         column.name: why
         for at, column in enumerate(columns)
-        if at != position and (why := why_unfit(column, leads_unnamed=column.name == "column 1"))
+        if at != position and (why := why_unfit(column, has_header=table.has_header))
     }
     used = _names_in_use([column for column in columns if column.name != name], unfit, choices)
     columns = [dates_as_numbers(c) if c.name in used and c.kind == "date" else c for c in columns]
@@ -136,8 +136,8 @@ def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Ch
     ignored, put_back = set(choices.ignore), set(choices.use)
     wanted = [column for column in columns if column.name not in ignored]
     used = {column.name for column in wanted if column.name not in unfit or column.name in put_back}
-    # With nothing else to go on, 1, 2, 3 is more likely a measurement than an id. It keeps its warning.
-    used = used or {c.name for c in wanted if c.kind == "number" and unfit[c.name].why == "counts the rows"}
+    # With nothing else to go on, numbers that vary must be what was measured. They keep their warning.
+    used = used or {c.name for c in wanted if c.kind == "number" and not c.has_at_most(1)}
     if used:
         return used
     if not wanted:
@@ -150,8 +150,9 @@ def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Ch
 def _side_by_side(features: list[Column]) -> Floats:
     """In blocks of rows, since writing whole columns into a row-major array misses the cache."""
     X = np.empty((len(features[0].values), len(features)))
-    for start in range(0, len(X), ROWS_PER_BLOCK):
-        rows = slice(start, start + ROWS_PER_BLOCK)
+    step = max(512, CELLS_PER_BLOCK // len(features))
+    for start in range(0, len(X), step):
+        rows = slice(start, start + step)
         X[rows] = np.array([column.values[rows] for column in features]).T
     return X
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 from knn_core.arrays import Floats, Ints
 from knn_core.data.column import Column, Style
 from knn_core.data.numbers import Marks, distinct_texts, parse_numbers
-from knn_core.data.spelling import DOUBTFUL_GAPS, number_text, tidy
+from knn_core.data.spelling import DOUBTFUL_GAPS, number_text, plain_width, tidy
 
 MOST_CLEANED = 20_000  # a column with more spellings is an id or prose, and never becomes a feature
 UNSEEN = -1
@@ -51,10 +51,10 @@ def codes_in(column: Column, texts: pa.Array, decimal: str) -> Floats:
     style = replace(column.style, decimal=decimal)
     code_of: dict[str, float] = {_key(label, style): code for code, label in enumerate(column.labels or ())}
     declared = {_key(text, style) for text in _spellings(pa.array(style.missing, pa.string()), column.style)}
-    gaps = style.gap_words | (frozenset() if style.as_typed else DOUBTFUL_GAPS)
+    gaps = frozenset() if style.as_typed else DOUBTFUL_GAPS
 
     def code(text: str) -> float:
-        if _key(text, style) in declared:
+        if _key(text, style) in declared or text.casefold() in style.gap_words:
             return np.nan
         return code_of.get(_key(text, style), np.nan if text.casefold() in gaps else UNSEEN)
 
@@ -83,7 +83,7 @@ def _spellings(texts: pa.Array, style: Style) -> list[str]:
 
 
 def _key(text: str, style: Style) -> str:
-    return text if style.as_typed else text.casefold()
+    return text if style.as_typed else plain_width(text).casefold().removesuffix(".")
 
 
 def _commonest_spellings(tally: dict[str, int], style: Style) -> dict[str, str]:

@@ -51,7 +51,8 @@ def unlabelled_rows(data: Dataset) -> Iterator[Finding]:
     column = data.labelling.column
     lines = data.table.lines[np.isnan(column.values)]
     if len(lines):
-        message = f"Left out {counted(len(lines), 'row')} with no label in {quoted(data.target)}: {on_lines(lines)}."
+        rows = counted(len(lines), "row")
+        message = f"Left out {rows} with no label in {quoted(data.target)}: {on_lines(lines)}."
         reason = "A row without a class can neither vote nor be scored."
         fix = None
         if column.gap_texts and not data.labelling.edges:
@@ -78,11 +79,13 @@ def coerced_cells(columns: list[Column]) -> Iterator[Finding]:
         yield Finding("ambiguous_numbers", "warning", message, reason, _names(doubtful))
     if stray := [column for column in columns if column.stray_texts]:
         texts = sum((Counter(column.stray_texts) for column in stray), Counter[str]())
-        message = f"{counted(texts.total(), 'cell')} of text in {named(_names(stray))} became gaps: {named(texts, 4)}."
+        cells = counted(texts.total(), "cell")
+        message = f"Text in {cells} of {named(_names(stray))} was read as missing: {named(texts, 4)}."
         reason = "The other cells there are numbers. Mend the file, or make the column a category."
         yield Finding("stray_text", "warning", message, reason, _names(stray))
     if dressed := [column for column in columns if column.reformatted]:
-        message = f"Cells such as {quoted(dressed[0].reformatted)} in {named(_names(dressed))} were read as numbers."
+        example = quoted(dressed[0].reformatted)
+        message = f"Cells such as {example} in {named(_names(dressed))} were read as numbers."
         reason = "Units, currency and percent signs and thousands marks were set aside; 5% is 5."
         yield Finding("number_format", "note", message, reason, _names(dressed))
 
@@ -107,9 +110,9 @@ def spellings(columns: list[Column], choices: Choices) -> Iterator[Finding]:
     if merged := [column for column in columns if column.merged]:
         pairs = listed((f"{quoted(text)} as {quoted(label)}" for c in merged for text, label in c.merged), 3)
         cased = [c.name for c in merged if any(text.strip() != label for text, label in c.merged)]
-        fix = Fix("Let letter case count", reduce(Choices.with_as_typed, cased, choices)) if cased else None
+        fix = Fix("Keep them apart", reduce(Choices.with_as_typed, cased, choices)) if cased else None
         message = f"Spellings were merged in {named(_names(merged))}: {pairs}."
-        reason = "They differ only in letter case or in spaces."
+        reason = "They differ only in letter case, letter width, spaces or a closing full stop."
         yield Finding("merged_spellings", "note", message, reason, _names(merged), fix)
     meant = {
         column.name: words

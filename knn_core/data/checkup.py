@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_core.data import changes
 from knn_core.data.dataset import Dataset
+from knn_core.data.dates import may_be_date_numbers
 from knn_core.data.findings import Finding, Fix, Severity, worst_first
 from knn_core.data.missing_codes import missing_codes
 from knn_core.data.phrases import counted, listed, named, on_lines, quoted
@@ -29,6 +30,7 @@ def check_up(data: Dataset) -> tuple[Finding, ...]:
             *data.table.notes,
             *changes.coerced_cells(in_use),
             *missing_codes(data),
+            *_possible_dates(data),
             *_identical_rows(data),
             *_conflicting_rows(data),
             *changes.unlabelled_rows(data),
@@ -105,6 +107,15 @@ def _giveaways(data: Dataset) -> Iterator[Finding]:
         )
 
 
+def _possible_dates(data: Dataset) -> Iterator[Finding]:
+    names = tuple(n for n in data.features if n not in data.unfit and may_be_date_numbers(data.schema[n]))
+    if names and len(names) < len(data.features):
+        message = f"{named(names)} may hold dates written as numbers."
+        reason = "The values fit recent day numbers of a spreadsheet, seconds since 1970, or 20240131."
+        fix = Fix("Leave out", changes.using(data.choices, names, False))
+        yield Finding("possible_dates", "warning", message, reason, names, fix)
+
+
 def _identical_rows(data: Dataset) -> Iterator[Finding]:
     n_distinct = int(data.row_ids.max()) + 1
     copies = data.n_rows - n_distinct
@@ -112,7 +123,7 @@ def _identical_rows(data: Dataset) -> Iterator[Finding]:
         message = (
             f"The {data.n_rows:,} rows hold only {counted(n_distinct, 'distinct set')} of feature values."
         )
-        reason = "That is too few to hold copies together, so the split is plain: test rows have twins in training."
+        reason = "That is too few to keep copies together, so the split is plain and test rows have twins."
         yield Finding("few_distinct_rows", "warning", message, reason)
     elif copies:
         repeats = data.lines[np.diff(np.maximum.accumulate(data.row_ids), prepend=-1) == 0]

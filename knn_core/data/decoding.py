@@ -16,7 +16,8 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     encoding = encoding or _detect(content)
     try:
         # ASCII is UTF-8 already, which spares a large file two copies.
-        text = content if encoding == "ascii" and content.isascii() else content.decode(encoding).encode()
+        unchanged = encoding in ("ascii", "utf-8") and content.isascii()
+        text = content if unchanged else content.decode(encoding).encode()
     except UnicodeError:
         raise KnnError(
             f"The file is not {encoding} text. Choose its encoding, or save it again as CSV UTF-8."

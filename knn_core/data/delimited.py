@@ -16,6 +16,7 @@ from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes
 from knn_core.data.header import Layout, find_layout
 from knn_core.data.limits import MAX_COLUMNS, SPARE_COLUMNS, require_shape
 from knn_core.data.options import SPACES, ReadOptions, is_separator
+from knn_core.data.spelling import folded
 from knn_core.errors import KnnError
 
 HEAD_BYTES = 128 * 1024
@@ -30,7 +31,7 @@ Body = tuple[tuple[pa.ChunkedArray, ...], Ints, Ints | None]
 def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
     if _MARKUP.match(text):
         raise KnnError("The file holds HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
-    dialect, head = _read_head(text, options)
+    dialect, head = _read_head(text, options, known)
     layout = find_layout(head, options.header_line, known)
     rows = [row for row in head if row.line >= layout.data_line]
     headings = _headings(layout, rows)
@@ -39,10 +40,14 @@ def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) ->
     header_line = layout.header.line if layout.header else 0
     reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
     padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
-    return Grid("text", reading, padded, cells, lines, lengths, layout_notes(layout), dialect=dialect)
+    top = text[: _offset_of(text, layout.data_line)]
+    above = sum(1 for _ in records(top, dialect))
+    dialect = replace(dialect, padded=f"{dialect.separator} ".encode() in top or b"\n " in b"\n" + top)
+    notes = layout_notes(layout)
+    return Grid("text", reading, padded, cells, lines, lengths, notes, dialect=dialect, rows_above=above)
 
 
-def _read_head(text: bytes, options: ReadOptions) -> tuple[Dialect, list[Record]]:
+def _read_head(text: bytes, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
     declared = _SEP_LINE.match(text)
     stated = declared[1].decode("latin-1") if declared else ""
     first_line = 2 if declared else 1
@@ -52,12 +57,17 @@ def _read_head(text: bytes, options: ReadOptions) -> tuple[Dialect, list[Record]
         raise KnnError(MAX_COLUMNS.refusal("The first lines of the file are megabytes long"))
     sample = text[_offset_of(text, first_line) : end]
     separator = options.separator or (stated if is_separator(stated) else None)
+    if folded(sample.partition(b"\n")[0].decode()) in map(folded, known):
+        separator = separator or "\t"  # one named column: its commas and spaces separate nothing
     dialect = Dialect(separator) if separator else sniff(sample)
     filled = (row for row in records(sample, dialect, first_line) if row.filled)
     head = list(islice(filled, HEAD_ROWS + (options.header_line or 0)))
     if not head:
         raise KnnError("The file is empty: it holds only blank lines or separators.")
-    MAX_COLUMNS.require(usual_width(head), "The file", spare=SPARE_COLUMNS)
+    width = usual_width(head)
+    MAX_COLUMNS.require(width, "The file", spare=SPARE_COLUMNS)
+    if dialect.separator == SPACES:  # NumPy and gnuplot write the names as a comment
+        head = [Record(n, cells[1:] if cells[:-width] == ["#"] else cells) for n, cells in head]
     return dialect, head
 
 

@@ -32,6 +32,7 @@ class Dialect:
     separator: str
     quote: str = '"'
     escape: str | None = None
+    padded: bool = False  # spaces stand before the names in the header
 
 
 def records(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:

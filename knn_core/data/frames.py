@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knn_core.arrays import Floats
+from knn_core.arrays import Floats, frozen
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
 from knn_core.data.categories import categories_of_numbers, read_categories
 from knn_core.data.column import Column, Style
@@ -23,6 +23,7 @@ from knn_core.data.target import Target, is_continuous, require_classes
 from knn_core.errors import KnnError
 
 EXACT = Style(gap_words=frozenset({""}), as_typed=True)  # a program's texts hold no slips of typing
+NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
 
 
 def dataset_from_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, name: str) -> Dataset:
@@ -31,8 +32,8 @@ def dataset_from_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, nam
         raise KnnError(f"X has {len(frame):,} rows but y has {len(labels):,}. Give one label for each row.")
     names = unique_names([*_feature_names(X, frame, feature_names), str(labels.name or "y")])
     target = _target_column(names[-1], labels)
-    numeric = all(pd.api.types.is_any_real_numeric_dtype(dtype) for dtype in frame.dtypes)
-    matrix = np.array(frame.to_numpy(np.float64, na_value=np.nan), order="C") if numeric else None
+    numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    matrix = frozen(np.array(frame.to_numpy(np.float64, na_value=np.nan), order="C")) if numeric else None
     if matrix is None:
         features = [_column(title, frame.iloc[:, at]) for at, title in enumerate(names[:-1])]
     else:
@@ -56,10 +57,8 @@ def table_of(name: str, columns: list[Column], matrix: Floats | None = None) -> 
 
 
 def text_cells(series: pd.Series) -> pa.ChunkedArray:
-    if pd.api.types.is_any_real_numeric_dtype(series.dtype):
-        series = series.astype(np.float64) if series.dtype == np.float32 else series
-    else:
-        series = series.astype("str")
+    series = series.astype(np.float64) if series.dtype.kind == "f" else series
+    series = series if series.dtype.kind in "iuf" else series.astype("str")
     cells = pa.table({"cells": pa.array(series, from_pandas=True)}).column(0)
     return cells.cast(pa.string()).fill_null("")
 
@@ -108,7 +107,7 @@ def _column(name: str, series: pd.Series) -> Column:
     if pd.api.types.is_datetime64_any_dtype(series.dtype):
         days = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
         return Column(name, "date", days.to_numpy(np.float64, na_value=np.nan))
-    if not pd.api.types.is_any_real_numeric_dtype(series.dtype):
+    if isinstance(series.dtype, pd.CategoricalDtype) or pd.api.types.infer_dtype(series) not in NUMBER_TYPES:
         return read_categories(name, text_cells(series), EXACT)
     values = np.array(series.to_numpy(np.float64, na_value=np.nan))
     _require_finite(values, quoted(name))
@@ -116,7 +115,7 @@ def _column(name: str, series: pd.Series) -> Column:
 
 
 def _target_column(name: str, labels: pd.Series) -> Column:
-    column = _column(name, labels)
+    column = _column(name, labels.astype("str") if pd.api.types.infer_dtype(labels) == "boolean" else labels)
     if not column.is_whole and is_continuous(column):
         raise KnnError(f"y holds {column.n_distinct:,} different amounts, not classes. Cut it into classes.")
     column = replace(column, kind="category") if column.labels is not None else categories_of_numbers(column)

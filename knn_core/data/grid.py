@@ -31,6 +31,10 @@ class Grid:
     notes: tuple[Finding, ...] = ()
     sheets: tuple[str, ...] = ()
     dialect: Dialect | None = None
+    decimal: str | None = None  # the mark that true numbers were spelled with, where the file has such
+    rows_above: int = 0  # rows of the file before the data; a row with a quoted line break counts once
+    rows_left_out: tuple[int, ...] = ()  # among the data, counted from its first row; blank ones apart
+    had_blank_rows: bool = False
     nominal: frozenset[int] = frozenset()  # positions that the file itself declares to be categories
 
     def keeping(self, rows: Bools, *notes: Finding) -> "Grid":

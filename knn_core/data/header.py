@@ -74,7 +74,7 @@ class _Shape:
     def is_title(self, row: Record) -> bool:
         cells = [cell for cell in row.cells if cell.strip()]
         short = not self.is_full(row) and (len(row.cells) < self.width or row.filled <= 2)
-        return short and is_word(cells[0]) and not self.shares_words(row)
+        return _is_comment(row, self) or (short and is_word(cells[0]) and not self.shares_words(row))
 
     def shares_words(self, row: Record) -> bool:
         return any(folded(_cell(row, position)) in words for position, words in self.recurring.items())
@@ -115,7 +115,7 @@ def _guess_header(head: list[Record], shape: _Shape, known: Collection[str]) -> 
     if not shape.numeric:
         first = next((row for row in full if row.filled >= shape.filled - 1), full[0])
         return None if "column 1" in known or _recurs(first, head) else first
-    if _has_numbers_for_names(full[0], head, shape):
+    if not shape.has_text_over_numbers(full[0]) and _has_numbers_for_names(full[0], head, shape):
         return full[0]
     rows_of_data = 0
     for position, row in enumerate(full):
@@ -155,10 +155,15 @@ def _has_numbers_for_names(row: Record, head: list[Record], shape: _Shape) -> bo
     }
     if any(folded(cell) in TARGET_NAMES and folded(cell) not in below for cell in (cells[0], cells[-1])):
         return row.filled >= shape.filled - 1
-    if len(numbers) < 3 or len(head) < 3 or not (min(steps) > 0 or max(steps) < 0) or shape.shares_words(row):
+    words = {i for i, cell in enumerate(cells) if is_word(cell) and folded(cell) not in below}
+    if len(head) < 3 or shape.shares_words(row) or row.filled < shape.filled - 1:
+        return False
+    if words & set(shape.numeric) and words & set(shape.recurring):
+        return True
+    if len(numbers) < 3 or not (min(steps) > 0 or max(steps) < 0):
         return False
     if steps == {1} and numbers[0] == 0 and len(numbers) == row.filled:
         return all(cell.isdecimal() for cell in cells if cell)
-    words = [i for i, cell in enumerate(cells) if is_word(cell) and folded(cell) not in below]
     regular = len(steps) == 1 or len(numbers) >= 8
-    return regular and any(i in shape.numeric or i in shape.recurring for i in words)
+    are_years = all(1900 <= number <= 2100 for number in numbers)
+    return regular and any(are_years or i in shape.numeric or i in shape.recurring for i in words)

@@ -60,7 +60,9 @@ def _far_code(values: Floats) -> float | None:
             repeats = len(values) - len(rest) > 1
             if repeats and rest.min() >= 0 and len(np.unique(_sample(rest))) >= FEWEST_VALUES:
                 return code
-        elif np.abs(rest - code).min() > np.ptp(rest) / 2 or (code < 0 <= rest.min()):
+        elif (
+            np.abs(rest - code).min() > np.ptp(rest) / (1 if abs(code) < 100 else 2) or code < 0 <= rest.min()
+        ):
             return code
     return None
 

@@ -20,9 +20,9 @@ from knn_core.data.grid import Grid, unique_names
 from knn_core.data.limits import MAX_ROWS
 from knn_core.data.matching import match_columns
 from knn_core.data.numbers import Marks, distinct_texts, read_numbers
-from knn_core.data.options import ReadOptions
+from knn_core.data.options import AUTOMATIC, ReadOptions
 from knn_core.data.phrases import counted, listed, named, quoted
-from knn_core.data.reading import AUTOMATIC, Source, content_of, filled_positions, find_marks, read_grid
+from knn_core.data.reading import Source, content_of, filled_positions, find_marks, read_grid
 from knn_core.data.recoding import declared_numbers
 from knn_core.data.target import cut_codes
 from knn_core.errors import KnnError
@@ -102,7 +102,7 @@ def _frame_grid(frame: pd.DataFrame) -> Grid:
     MAX_ROWS.require(len(frame), "The table")
     cells = tuple(text_cells(frame.iloc[:, at]) for at in range(frame.shape[1]))
     headings = None if isinstance(frame.columns, pd.RangeIndex) else tuple(map(str, frame.columns))
-    return Grid("frame", AUTOMATIC, headings, cells, np.arange(1, len(frame) + 1))
+    return Grid("frame", AUTOMATIC, headings, cells, np.arange(1, len(frame) + 1), decimal=".")
 
 
 def _replay(fitted: Column, cells: pa.ChunkedArray, marks: Marks) -> Column:

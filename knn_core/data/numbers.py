@@ -13,6 +13,7 @@ from knn_core.data import spelling
 from knn_core.data.column import PROBE_ROWS, Column, Style
 
 LARGEST = 1e150  # beyond this a square overflows, so the value is as unusable as infinity
+MULTIPLIERS = ("%", "‰", "k", "K", "M", "B")  # a bare number among these is on another scale
 _COMMON_GAPS = pa.array(["", "?", "NA"])
 _PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 
@@ -65,7 +66,9 @@ def read_numbers(name: str, cells: pa.ChunkedArray, marks: Marks, *, insist: boo
 def _read_plain(name: str, cells: pa.ChunkedArray, marks: Marks) -> Column | None:
     """The fast way, for bare digits with the commonest gaps."""
     probe = cells.slice(0, 200)
-    if not marks.evident and _matches(probe, rf"^-?{spelling.AMBIGUOUS}$").any():
+    if not marks.evident and _matches(probe, rf"^ *-?{spelling.AMBIGUOUS}$").any():
+        return None
+    if spelling.is_word(probe[0].as_py()):
         return None
     if marks.decimal == ",":
         if pc.any(pc.match_substring(cells, ".")).as_py():
@@ -136,7 +139,7 @@ def parse_numbers(texts: pa.Array, marks: Marks, counts: Ints | None = None) -> 
         regrouped = typed_otherwise
     values = np.where(_matches(before, r"[-(]") | _matches(minus, "-"), -values, values)
     unit = _usual_unit(units, ~np.isnan(values), np.ones(len(texts), np.int64) if counts is None else counts)
-    values[~_is_in(units, {unit, ""})] = np.nan
+    values[~_is_in(units, {unit} if unit in MULTIPLIERS else {unit, ""}) & (values != 0)] = np.nan
     overflowing = np.abs(values) > LARGEST
     values[overflowing] = np.nan
     gaps = overflowing | _is_in(pc.utf8_lower(texts), spelling.GAPS_AMONG_NUMBERS)

@@ -50,6 +50,9 @@ class ReadOptions:
             raise KnnError(f"The header line counts from 1, with 0 for no header; it is {self.header_line}.")
 
 
+AUTOMATIC = ReadOptions()
+
+
 def is_separator(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text not in '"\r\n\0'
 

@@ -5,9 +5,9 @@ import os
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,7 +22,7 @@ from knn_core.data.findings import Finding
 from knn_core.data.grid import Grid, unique_names
 from knn_core.data.limits import MAX_ROWS, require_size
 from knn_core.data.numbers import Marks, evident_mark, read_numbers
-from knn_core.data.options import ReadOptions
+from knn_core.data.options import AUTOMATIC, ReadOptions
 from knn_core.data.phrases import counted, listed, named
 from knn_core.data.spelling import ALWAYS_GAPS, DOUBTFUL_GAPS, tidy
 from knn_core.data.stray_rows import without_stray_rows
@@ -31,8 +31,13 @@ from knn_core.data.workbook import is_workbook, read_workbook
 from knn_core.errors import KnnError
 
 Source = str | os.PathLike[str] | bytes
-AUTOMATIC = ReadOptions()
 MARK_SAMPLE_CELLS = 4000
+CODE_PAGE_NOTE = Finding(
+    "encoding",
+    "note",
+    "The text was read as Western (Windows-1252).",
+    "The file does not say which alphabet it uses. If letters look garbled, set the encoding.",
+)
 
 
 def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | None = None) -> Table:
@@ -51,10 +56,12 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | 
         names, marks = unique_names(headings), find_marks(grid, options.decimal)
         cells = [grid.cells[position] for position in positions]
         numbers = list(pool.map(read_numbers, names, cells, [marks] * len(names)))
-    columns = _with_text_columns(names, cells, numbers, [position in grid.nominal for position in positions])
-    reading = grid.reading if grid.format == "workbook" else replace(grid.reading, decimal=marks.decimal)
+        nominal = [position in grid.nominal for position in positions]
+        columns = tuple(pool.map(partial(_finished, _text_style(numbers)), names, cells, numbers, nominal))
+    reading = replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading
     digest = hashlib.sha256(hashing.result().digest() + repr((reading, options.decimal)).encode()).hexdigest()
     notes = (*grid.notes, *_column_notes(grid, positions, headings, names))
+    notes += (CODE_PAGE_NOTE,) if options.encoding is None and reading.encoding == "cp1252" else ()
     return Table(name, digest, columns, frozen(grid.lines), grid, positions, reading, notes)
 
 
@@ -99,14 +106,14 @@ def filled_positions(grid: Grid) -> tuple[int, ...]:
 
 
 def find_marks(grid: Grid, stated: str | None, usual: str | None = None) -> Marks:
+    if grid.decimal is not None:
+        return Marks(grid.decimal)
     if stated is not None:
         return Marks(stated, forced=True)
     n_rows = max(2, MARK_SAMPLE_CELLS // len(grid.cells))
     mark = (
         evident_mark(cell for column in grid.cells for cell in column.slice(0, n_rows).to_pylist()) or usual
     )
-    if grid.format != "text":
-        return Marks(".")  # true numbers were written out with a point; typed ones speak for themselves
     if mark is not None or grid.reading.separator == ",":
         return Marks(mark or ".")
     # Nothing settles it, so the one mark in sight is taken for the decimal mark, with a warning.
@@ -116,22 +123,22 @@ def find_marks(grid: Grid, stated: str | None, usual: str | None = None) -> Mark
     return Marks("," if commas else ".", evident=False)
 
 
-def _with_text_columns(
-    names: tuple[str, ...], cells: list[pa.ChunkedArray], numbers: list[Column | None], nominal: list[bool]
-) -> tuple[Column, ...]:
-    # Where number columns write NA for a gap, so do the file's text columns.
+def _text_style(numbers: list[Column | None]) -> Style:
+    """Where number columns write NA for a gap, so do the file's text columns."""
     among_numbers = {text.casefold() for column in numbers if column for text in column.gap_texts}
-    style = Style(gap_words=ALWAYS_GAPS | (among_numbers & DOUBTFUL_GAPS))
-    columns = []
-    for name, texts, column, declared in zip(names, cells, numbers, nominal, strict=True):
-        if column is None or (declared and column.stray_texts):
-            column = read_categories(name, texts, style, doubt_gaps=True)
-            column = replace(column, kind="date") if holds_dates(column) else column
-        elif declared:
-            column = categories_of_numbers(column)
-        frozen(np.asarray(column.values))
-        columns.append(column)
-    return tuple(columns)
+    return Style(gap_words=ALWAYS_GAPS | (among_numbers & DOUBTFUL_GAPS))
+
+
+def _finished(
+    style: Style, name: str, cells: pa.ChunkedArray, column: Column | None, nominal: bool
+) -> Column:
+    if column is None or (nominal and column.stray_texts):
+        column = read_categories(name, cells, style, doubt_gaps=True)
+        column = replace(column, kind="date") if holds_dates(column) else column
+    elif nominal:
+        column = categories_of_numbers(column)
+    frozen(column.values)
+    return column
 
 
 def _column_notes(

@@ -40,7 +40,7 @@ SAMPLES = {
     ),
     "breast_cancer": Sample(
         "Breast cancer",
-        "699 biopsies graded 1 to 10 on nine features, with an id and 16 gaps. Class 2 is benign, 4 malignant.",
+        "699 biopsies graded on nine features, with an id and 16 gaps. Class 2 is benign, 4 malignant.",
         f"Wolberg, W. (1990), Breast Cancer Wisconsin (Original), {UCI}, doi:10.24432/C5HP4Z; "
         "University of Wisconsin Hospitals, Madison; CC BY 4.0.",
     ),

@@ -10,14 +10,16 @@ import pyarrow.compute as pc
 from knn_core.arrays import Bools, Ints
 from knn_core.data.findings import Finding, Severity
 from knn_core.data.grid import Grid
+from knn_core.data.numbers import Marks, read_numbers
 from knn_core.data.phrases import counted, on_lines
 from knn_core.data.spelling import folded, is_word
 from knn_core.errors import KnnError
 
 FOOTER_ROWS = 6
+MOST_ROWS_SUMMED = 10_000  # longer files are seldom totalled by hand
 _SUMMARY = re.compile(
-    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|mean|average|median|count|合計|合计|итого)"
-    r"( \w+| ?\(.*\))?:?"
+    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|合計|合计|итого"
+    r"|mean|average|median|count)( \w+| ?\(.*\))?:?"
 )
 
 
@@ -26,19 +28,24 @@ def without_stray_rows(grid: Grid, *, keep_doubtful: bool = False) -> Grid:
     blank, lone = _nearly_empty(grid)
     notes = _comments(grid) | (lone & _is_note(grid, lone) & (not keep_doubtful))
     kinds: list[tuple[Bools, str, Severity, str]] = [
-        (_repeated_headers(grid), "repeated_header", "note", "The header is repeated there."),
-        (notes, "note_rows", "note", "A title or a note stands there, not a row of values."),
-        (_totals(grid, blank), "totals_row", "note", "A total or an average of other rows is not a case."),
-        (_overlong(grid, notes), "long_rows", "warning", "There are more cells than columns there."),
+        (_repeated_headers(grid), "repeated_header", "note", "a repeat of the header"),
+        (notes, "note_rows", "note", "a title or a note"),
+        (_totals(grid, blank), "totals_row", "note", "a total or an average"),
+        (_overlong(grid, notes), "long_rows", "warning", "more cells than there are columns"),
     ]
     dropped, findings = blank.copy(), []
-    for rows, code, severity, reason in kinds:
+    for rows, code, severity, what in kinds:
         if (fresh := rows & ~dropped).any():
-            findings.append(Finding(code, severity, f"Left out {on_lines(grid.lines[fresh])}.", reason))
+            message = f"Left out {on_lines(grid.lines[fresh])}: {what}."
+            findings.append(Finding(code, severity, message, "That is not a case to learn from."))
             dropped |= fresh
     if dropped.all():
         raise KnnError("The file has no rows of data below its header.")
-    grid = grid.keeping(~dropped, *findings) if dropped.any() else grid
+    if dropped.any():
+        left_out = tuple(np.flatnonzero(dropped & ~blank).tolist())
+        grid = replace(
+            grid.keeping(~dropped, *findings), rows_left_out=left_out, had_blank_rows=bool(blank.any())
+        )
     return replace(grid, notes=(*grid.notes, *_short_rows(grid)))
 
 
@@ -69,7 +76,7 @@ def _is_note(grid: Grid, lone: Bools) -> Bools:
     rows = np.flatnonzero(lone)
     notes = np.zeros(len(lone), dtype=bool)
     if 0 < len(rows) < len(lone) / 2:
-        for column in grid.cells[:2]:
+        for column in (*grid.cells[:2], grid.cells[-1]):
             texts = _trimmed(column, rows)
             common = pc.is_in(texts, pc.utf8_trim_whitespace(column.filter(pa.array(~lone))).combine_chunks())
             notes[rows] |= ~common.to_numpy() & np.array([is_word(text) for text in texts.to_pylist()])
@@ -79,7 +86,7 @@ def _is_note(grid: Grid, lone: Bools) -> Bools:
 def _comments(grid: Grid) -> Bools:
     if grid.lengths is None:
         return np.zeros(len(grid.lines), dtype=bool)
-    return pc.starts_with(grid.cells[0], "# ").to_numpy() & (grid.lengths != len(grid.cells))
+    return pc.match_substring_regex(grid.cells[0], "^#( |$)").to_numpy() & (grid.lengths != len(grid.cells))
 
 
 def _repeated_headers(grid: Grid) -> Bools:
@@ -96,7 +103,7 @@ def _repeated_headers(grid: Grid) -> Bools:
 
 
 def _totals(grid: Grid, blank: Bools) -> Bools:
-    """Closing rows that carry a word such as Total, in a column that holds it nowhere else."""
+    """Closing rows with a word such as Total in a column that holds it nowhere else, or plain sums."""
     totals = np.zeros(len(blank), dtype=bool)
     filled = np.flatnonzero(~blank)
     for row in filled[max(2, len(filled) - FOOTER_ROWS) :]:
@@ -104,7 +111,17 @@ def _totals(grid: Grid, blank: Bools) -> Bools:
             cell = column[int(row)]
             if _SUMMARY.fullmatch(folded(cell.as_py())) and pc.sum(pc.equal(column, cell)).as_py() == 1:
                 totals[row] = True
+    if FOOTER_ROWS <= len(filled) <= MOST_ROWS_SUMMED:
+        totals[filled[-1]] |= sum(_ends_in_its_sum(column.take(filled)) for column in grid.cells[:8]) > 1
     return totals
+
+
+def _ends_in_its_sum(cells: pa.ChunkedArray) -> bool:
+    column = read_numbers("", cells, Marks())
+    if column is None:
+        return False
+    above, last = np.nan_to_num(column.values[:-1]), column.values[-1]
+    return bool(abs(last) > 2 * np.abs(above).max() and np.isclose(above.sum(), last, rtol=1e-4, atol=0))
 
 
 def _overlong(grid: Grid, notes: Bools) -> Bools:

@@ -9,7 +9,7 @@ from knn_core.arrays import Ints
 from knn_core.data.column import Column
 from knn_core.data.findings import Finding
 from knn_core.data.grid import Grid
-from knn_core.data.options import ReadOptions
+from knn_core.data.options import AUTOMATIC, ReadOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,7 +20,7 @@ class Table:
     lines: Ints
     grid: Grid | None = None  # the cells as typed; None for data that never was text
     positions: tuple[int, ...] = ()  # of each column in the grid
-    reading: ReadOptions = ReadOptions()
+    reading: ReadOptions = AUTOMATIC
     notes: tuple[Finding, ...] = ()
     sample: str | None = None  # the key of a bundled sample
     stated_target: str | None = None

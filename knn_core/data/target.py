@@ -39,23 +39,25 @@ def guess_target(table: Table, ignored: tuple[str, ...] = ()) -> tuple[str, str]
     """A column's name, and the reason for taking it."""
     if table.stated_target is not None:
         return table.stated_target, "It is what this data was collected to predict."
-    filled = [column for column in table.columns if len(column.present) and column.name not in ignored]
-    column, reason = next(_guesses(filled or list(table.columns)))
+    offered = [column for column in table.columns if column.name not in ignored]
+    column, reason = next(_guesses(offered or list(table.columns)))
     return column.name, reason
 
 
 def _guesses(columns: list[Column]) -> Iterator[tuple[Column, str]]:
     """Every guess, best first."""
-    few = [column for column in columns if _could_be_classes(column)]
     by_name = "Its name says that it is the one to predict."
     # Even if unusable: a message about the intended column beats results for another.
     yield from ((column, by_name) for column in _named(columns[::-1], GENERIC_NAMES))
+    few = [column for column in columns if _could_be_classes(column)]
     yield from ((column, by_name) for column in _named(few[::-1], OUTCOME_NAMES))
+    columns = [column for column in columns if len(column.present)] or columns
     likely = [column for column in few if not _is_attribute(column)]
     telling = {*GENERIC_NAMES, *OUTCOME_NAMES[1:]}
     hinted = [column for column in likely[::-1] if not telling.isdisjoint(name_words(column.name))]
     yield from ((column, by_name) for column in hinted if column in (columns[0], columns[-1]))
-    yield from ((column, by_name) for column in _named(columns[::-1], ("species", "diagnosis")))
+    unusable = [column for column in _named(columns, OUTCOME_NAMES[1:]) if column.has_at_most(1)]
+    yield from ((column, by_name) for column in unusable)
     texts = [column for column in few if column.kind == "category" and not column.style.numeric]
     if len(texts) == 1 and texts[0] in likely:
         yield texts[0], "It is the only text column with a few repeated values."

@@ -22,8 +22,7 @@ class Unfit:
     why: str
 
 
-def why_unfit(column: Column, *, leads_unnamed: bool) -> Unfit | None:
-    """`leads_unnamed`: the column stands first and has no heading, where row numbers and ids usually do."""
+def why_unfit(column: Column, *, has_header: bool) -> Unfit | None:
     if column.has_at_most(0):
         return Unfit("empty", "has no values")
     # A text in some rows and nothing in the others is a yes-or-no feature.
@@ -33,7 +32,7 @@ def why_unfit(column: Column, *, leads_unnamed: bool) -> Unfit | None:
         return Unfit("date", "holds dates or times")
     if column.kind == "category":
         return _why_text_unfit(column)
-    why = _why_number_id(column, leads_unnamed) if column.is_whole else None
+    why = _why_number_id(column, has_header) if column.is_whole else None
     return Unfit("id", why) if why else None
 
 
@@ -52,7 +51,7 @@ def _why_text_unfit(column: Column) -> Unfit | None:
     return None
 
 
-def _why_number_id(column: Column, leads_unnamed: bool) -> str | None:
+def _why_number_id(column: Column, has_header: bool) -> str | None:
     values, words = column.present, name_words(column.name)
     if not ID_WORDS.isdisjoint(words):
         return "is named as an id"
@@ -66,8 +65,10 @@ def _why_number_id(column: Column, leads_unnamed: bool) -> str | None:
         return "is named as a number or code, and differs in nearly every row"
     if len(values) >= 30 and np.ptp(values) == len(values) - 1 and column.n_distinct == len(values):
         return "numbers the rows"
-    if leads_unnamed and len(values) >= 30 and np.median(values) >= 10_000 and _mostly_distinct(column):
-        return "stands first, and holds a large whole number that differs in nearly every row"
+    # A header that names all columns but the first marks it as row labels; otherwise size must.
+    leads = column.name == "column 1" and (has_header or (len(values) >= 30 and np.median(values) >= 10_000))
+    if leads and _mostly_distinct(column):
+        return "stands first with no name, and differs in nearly every row"
     return None
 
 

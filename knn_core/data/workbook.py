@@ -5,6 +5,8 @@ import re
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,6 +18,7 @@ from knn_core.data.findings import Finding
 from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes, text_array
 from knn_core.data.header import find_layout
 from knn_core.data.limits import require_shape, require_size
+from knn_core.data.numbers import evident_mark
 from knn_core.data.options import ReadOptions
 from knn_core.data.phrases import named, quoted
 from knn_core.data.spelling import number_text
@@ -41,17 +44,21 @@ def read_workbook(content: bytes, options: ReadOptions, known: Collection[str]) 
         require_shape(sheet.height, sheet.width)
         values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows: list[Any] = values
-    as_text = (Record(line, [_cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
+    # Numbers typed as text set the decimal mark, and true numbers are spelled to match.
+    typed = (cell for row in rows[:HEAD_ROWS] for cell in row if isinstance(cell, str))
+    decimal = options.decimal or evident_mark(typed) or "."
+    as_text = (Record(line, [_cell_text(cell, decimal) for cell in row]) for line, row in enumerate(rows, 1))
     head = list(islice((row for row in as_text if row.filled), HEAD_ROWS + (options.header_line or 0)))
     if not head:
         raise KnnError(f"The sheet {quoted(sheet.name)} is empty. Choose another sheet or file.")
     layout = find_layout(head, options.header_line, known)
     body = (Record(line, row) for line, row in enumerate(rows, 1) if line >= layout.data_line)
-    cells, lines, _ = gather(body, len(rows[0]), _column_text)
+    cells, lines, _ = gather(body, len(rows[0]), partial(_column_text, decimal=decimal))
     reading = ReadOptions(header_line=layout.header.line if layout.header else 0, sheet=sheet.name)
     notes = layout_notes(layout) + (() if options.sheet else _sheet_notes(sheet.name, sheets))
     headings = tuple(layout.header.cells) if layout.header else None
-    return Grid("workbook", reading, headings, cells, lines, notes=notes, sheets=sheets)
+    grid = Grid("workbook", reading, headings, cells, lines, notes=notes, sheets=sheets)
+    return replace(grid, decimal=decimal, rows_above=layout.data_line - 1)
 
 
 @contextmanager
@@ -90,12 +97,13 @@ def _extent(sheet_xml: bytes) -> tuple[int, int]:
 
 
 def _choose_sheet(book: CalamineWorkbook, sheets: tuple[str, ...], wanted: str | None) -> CalamineSheet:
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is not None:
         if wanted not in sheets:
             raise KnnError(f"The workbook has no sheet {quoted(str(wanted))}. It has {named(sheets, 12)}.")
-        return book.get_sheet_by_name(wanted)
+        return load(wanted)
     visible = {meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible}
-    loaded = map(book.get_sheet_by_name, [name for name in sheets if name in visible] or sheets)
+    loaded = map(load, [name for name in sheets if name in visible] or sheets)
     return max(loaded, key=lambda sheet: sheet.height * sheet.width)
 
 
@@ -105,15 +113,15 @@ def _sheet_notes(chosen: str, sheets: tuple[str, ...]) -> tuple[Finding, ...]:
     return (Finding("sheet", "note", f"Read the sheet {quoted(chosen)}.", reason),) if others else ()
 
 
-def _cell_text(value: Any) -> str:
+def _cell_text(value: Any, decimal: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        return number_text(value)
+        return number_text(value).replace(".", decimal)
     return value.value if isinstance(value, CellError) else str(value)
 
 
-def _column_text(values: Sequence[Any]) -> pa.Array:
-    if set(map(type, values)) == {float}:
+def _column_text(values: Sequence[Any], decimal: str) -> pa.Array:
+    if set(map(type, values)) == {float} and decimal == ".":
         return pa.array(values, pa.float64()).cast(pa.string())
-    return text_array([_cell_text(value) for value in values])
+    return text_array([_cell_text(value, decimal) for value in values])
