@@ -44,13 +44,16 @@ def _column(series: pd.Series) -> pa.Array | pa.ChunkedArray:
 
 def _defused(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """A leading apostrophe makes a spreadsheet take the cell as text."""
-    try:
-        if pc.all(pc.is_finite(cells.slice(0, 50).cast(pa.float64()))).as_py():
-            if pc.all(pc.is_finite(cells.cast(pa.float64()))).as_py():
-                return cells  # parsing numbers is several times faster than matching them
-    except pa.ArrowInvalid:
-        pass
+    if _are_numbers(cells.slice(0, 50)) and _are_numbers(cells):
+        return cells  # parsing numbers is several times faster than matching them
     risky = pc.and_not(
         pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER)
     )
     return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def _are_numbers(cells: pa.ChunkedArray) -> bool:
+    try:
+        return bool(pc.all(pc.is_finite(cells.cast(pa.float64()))).as_py())
+    except pa.ArrowInvalid:
+        return False
