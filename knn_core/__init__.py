@@ -10,7 +10,7 @@ from knn_core.evaluation.baselines import baselines
 from knn_core.evaluation.compare import Comparison, nested_score, setup_grid
 from knn_core.evaluation.features import keep_curve, permutation_importance
 from knn_core.evaluation.noise import NoiseCurve, noise_curve
-from knn_core.evaluation.predict import final_model, predict
+from knn_core.evaluation.predict import Predictions, final_model, predict
 from knn_core.evaluation.sweep import Sweep, split_luck, sweep_k
 from knn_core.evaluation.verdict import Evaluation, evaluate
 from knn_core.maps.decision_map import DecisionMap, decision_map
@@ -27,6 +27,7 @@ __all__ = [
     "ModelSpec",
     "Neighbors",
     "NoiseCurve",
+    "Predictions",
     "SplitPlan",
     "Sweep",
     "baselines",

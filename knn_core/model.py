@@ -29,21 +29,24 @@ class Model:
 
     def points(self, X: Floats) -> Floats:
         """Rows of features as points of the space in which distances are measured."""
-        encoded = self.encoder.encode(X)
-        return self.reduction.apply(encoded) if self.reduction else encoded
+        return self._reduced(self.encoder.encode(X))
 
     def points_of(self, rows: Ints) -> Floats:
         return self.points(self.data.X.take(rows, axis=0))
 
+    def points_from(self, other: "Model", points: Floats) -> Floats:
+        """The points of another model of the same rows, in this one's space."""
+        return self._reduced(self.encoder.rescale(other.encoder, other._unreduced(points)))
+
     def row_near(self, point: Floats) -> Floats:
         """A row of features that comes close to a point, which may be a blend that no row can be."""
-        reduction, encoder = self.reduction, self.encoder
-        if isinstance(reduction, Components):
-            point = reduction.mean + point @ reduction.axes
-        elif reduction:
-            point, chosen = encoder.encode(self.data.X[self.rows[:1000]]).mean(axis=0), point
-            point[reduction.columns] = chosen
-        return encoder.decode(point)
+        return self.encoder.decode(self._unreduced(point[None])[0])
+
+    def _reduced(self, encoded: Floats) -> Floats:
+        return self.reduction.apply(encoded) if self.reduction else encoded
+
+    def _unreduced(self, points: Floats) -> Floats:
+        return self.reduction.undo(points) if self.reduction else points
 
     def neighbors(self, points: Floats, k: int) -> Neighbors:
         return nearest(self.train, points, k, self.spec.metric, p=self.spec.p)

@@ -125,9 +125,7 @@ def require_narrow(features: list[Column], choices: Choices) -> None:
     widest = max(widths, key=widths.__getitem__)
     if widths[widest] == 1:
         raise KnnError(MAX_COLUMNS.refusal(f"The data has {total:,} feature columns"))
-    found = (
-        f"With a column for each category there are {total:,}, and {quoted(widest)} makes {widths[widest]:,}"
-    )
+    found = f"With a column for each category there are {total:,}, and {quoted(widest)} makes {widths[widest]:,}"
     fix = Fix(f"Leave out {quoted(widest)}", choices.with_use(widest, False))
     raise FixableError(MAX_COLUMNS.refusal(found), fix)
 

@@ -73,9 +73,7 @@ def coerced_cells(columns: list[Column]) -> Iterator[Finding]:
     if doubtful := [column for column in columns if column.ambiguous]:
         mark = DECIMALS[doubtful[0].style.decimal]
         message = f"{quoted(doubtful[0].ambiguous)} in {named(_names(doubtful))} can be read in two ways."
-        reason = (
-            f"Its mark may be decimal or thousands. It was read with a decimal {mark}; set the decimal mark."
-        )
+        reason = f"Its mark may be decimal or thousands. It was read with a decimal {mark}; set the decimal mark."
         yield Finding("ambiguous_numbers", "warning", message, reason, _names(doubtful))
     if stray := [column for column in columns if column.stray_texts]:
         texts = sum((Counter(column.stray_texts) for column in stray), Counter[str]())

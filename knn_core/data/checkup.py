@@ -59,9 +59,7 @@ def dominant_feature(data: Dataset) -> Finding | None:
         if data.schema[name].labels is None
         else "It varies most"
     )
-    message = (
-        f"Unscaled, {quoted(name)} makes up {min(share, 0.999):.1%} of the squared distance between rows."
-    )
+    message = f"Unscaled, {quoted(name)} makes up {min(share, 0.999):.1%} of the squared distance between rows."
     reason = f"{span}, so the other features hardly count. Turn scaling on."
     return Finding("dominant_feature", "warning", message, reason, (name,))
 
@@ -79,9 +77,7 @@ def _giveaways(data: Dataset) -> Iterator[Finding]:
     """Sorted by such a feature, the rows change class hardly more often than there are classes."""
     if data.n_rows < FEWEST_ROWS_TO_JUDGE or len(data.features) < 2:
         return
-    rows = np.random.default_rng(0).permutation(data.n_rows)[
-        :SAMPLED_ROWS
-    ]  # shuffled, so ties fall by chance
+    rows = np.random.default_rng(0).permutation(data.n_rows)[:SAMPLED_ROWS]  # shuffled, so ties fall by chance
     y = data.y[rows]
     counts = np.unique(y, return_counts=True)[1]
     by_chance = len(y) * (1 - ((counts / len(y)) ** 2).sum()) - (len(counts) - 1)
@@ -120,16 +116,12 @@ def _identical_rows(data: Dataset) -> Iterator[Finding]:
     n_distinct = int(data.row_ids.max()) + 1
     copies = data.n_rows - n_distinct
     if copies and data.groups is None:
-        message = (
-            f"The {data.n_rows:,} rows hold only {counted(n_distinct, 'distinct set')} of feature values."
-        )
+        message = f"The {data.n_rows:,} rows hold only {counted(n_distinct, 'distinct set')} of feature values."
         reason = "That is too few to keep copies together, so the split is plain and test rows have twins."
         yield Finding("few_distinct_rows", "warning", message, reason)
     elif copies:
         repeats = data.lines[np.diff(np.maximum.accumulate(data.row_ids), prepend=-1) == 0]
-        message = (
-            f"{counted(copies, 'row repeats', 'rows repeat')} an earlier row's features: {on_lines(repeats)}."
-        )
+        message = f"{counted(copies, 'row repeats', 'rows repeat')} an earlier row's features: {on_lines(repeats)}."
         reason = "They are kept, on one side of every split, so that no row is scored against its own copy."
         yield Finding("identical_rows", "warning" if copies > data.n_rows / 2 else "note", message, reason)
 
@@ -150,12 +142,8 @@ def _conflicting_rows(data: Dataset) -> Iterator[Finding]:
 def _class_sizes(data: Dataset) -> Iterator[Finding]:
     counts = data.class_counts
     if tiny := [f"{quoted(name)} ({counted(n, 'row')})" for name, n in counts.items() if n <= TINY_CLASS]:
-        reason = (
-            "They are kept, but cannot appear in every fold and in the test rows, and are easily outvoted."
-        )
-        yield Finding(
-            "tiny_classes", "warning", f"Very small classes: {listed(tiny)}.", reason, (data.target,)
-        )
+        reason = "They are kept, but cannot appear in every fold and in the test rows, and are easily outvoted."
+        yield Finding("tiny_classes", "warning", f"Very small classes: {listed(tiny)}.", reason, (data.target,))
     largest, smallest = max(counts, key=counts.__getitem__), min(counts, key=counts.__getitem__)
     if counts[largest] >= LOPSIDED * counts[smallest]:
         share = counts[largest] / data.n_rows
@@ -163,19 +151,13 @@ def _class_sizes(data: Dataset) -> Iterator[Finding]:
             f"The classes are very unequal: {quoted(largest)} has {counts[largest]:,} rows "
             f"and {quoted(smallest)} has {counts[smallest]:,}."
         )
-        reason = (
-            f"Always saying {quoted(largest)} scores {share:.1%}. Look at balanced accuracy and at recall."
-        )
-        yield Finding(
-            "unequal_classes", "warning" if share > 0.6 else "note", message, reason, (data.target,)
-        )
+        reason = f"Always saying {quoted(largest)} scores {share:.1%}. Look at balanced accuracy and at recall."
+        yield Finding("unequal_classes", "warning" if share > 0.6 else "note", message, reason, (data.target,))
 
 
 def _too_wide(data: Dataset) -> Iterator[Finding]:
     width = sum(1 if labels is None else len(labels) for labels in data.categories)
     if width > 5 and width * ROWS_PER_COLUMN > data.n_rows:
         message = f"{width:,} feature columns are more than {data.n_rows:,} rows can bear."
-        reason = (
-            "In so many dimensions all rows are about equally far apart. Select features, or reduce them."
-        )
+        reason = "In so many dimensions all rows are about equally far apart. Select features, or reduce them."
         yield Finding("too_many_features", "warning", message, reason)

@@ -53,9 +53,7 @@ class Column:
 
     def has_at_most(self, n_distinct: int) -> bool:
         """Most measurements show in their first rows that they have more, which spares counting them."""
-        return len(np.unique(self.values[: 4 * n_distinct + 8])) <= n_distinct + 1 and (
-            self.n_distinct <= n_distinct
-        )
+        return len(np.unique(self.values[: 4 * n_distinct + 8])) <= n_distinct + 1 and (self.n_distinct <= n_distinct)
 
     @cached_property
     def is_whole(self) -> bool:

@@ -114,9 +114,7 @@ def read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Bod
     return body
 
 
-def _parse_regular(
-    text: bytes, start: int, dialect: Dialect, width: int
-) -> tuple[pa.ChunkedArray, ...] | None:
+def _parse_regular(text: bytes, start: int, dialect: Dialect, width: int) -> tuple[pa.ChunkedArray, ...] | None:
     """The fast way, for rows of one length. Arrow knows no runs of spaces and no space before a quote."""
     has_quotes = text.find(dialect.quote.encode(), start) >= 0
     spaced_quote = f"{dialect.separator} {dialect.quote}".encode()

@@ -150,9 +150,7 @@ def _has_numbers_for_names(row: Record, head: list[Record], shape: _Shape) -> bo
     cells = [cell.strip() for cell in row.cells]
     numbers = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d+)?", cell)]
     steps = {later - earlier for earlier, later in pairwise(numbers)}
-    below = {
-        folded(cell) for other in head if other.line > row.line for cell in other.cells[:1] + other.cells[-1:]
-    }
+    below = {folded(cell) for other in head if other.line > row.line for cell in other.cells[:1] + other.cells[-1:]}
     if any(folded(cell) in TARGET_NAMES and folded(cell) not in below for cell in (cells[0], cells[-1])):
         return row.filled >= shape.filled - 1
     words = {i for i, cell in enumerate(cells) if is_word(cell) and folded(cell) not in below}

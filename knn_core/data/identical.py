@@ -25,9 +25,7 @@ def groups_to_hold(ids: Ints) -> Ints | None:
 def _row_hashes(X: Floats) -> Ints:
     """64 bits a row. A clash, once in ten million files of a million rows, only holds two rows together."""
     n_rows, n_columns = X.shape
-    salts, weights = np.random.default_rng(0).integers(0, 2**64, (2, n_columns), dtype=np.uint64) | np.uint64(
-        1
-    )
+    salts, weights = np.random.default_rng(0).integers(0, 2**64, (2, n_columns), dtype=np.uint64) | np.uint64(1)
     hashes = np.empty(n_rows, dtype=np.uint64)
     step = max(1, CELLS_PER_BLOCK // n_columns)
     for start in range(0, n_rows, step):

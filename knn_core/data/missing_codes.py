@@ -10,18 +10,14 @@ from knn_core.data.findings import Finding, Fix
 from knn_core.data.phrases import counted, listed, quoted
 from knn_core.data.spelling import number_text
 
-NINES = {
-    sign * (10.0**digits - 1 + tenths) for sign in (1, -1) for digits in range(2, 10) for tenths in (0, 0.9)
-}
+NINES = {sign * (10.0**digits - 1 + tenths) for sign in (1, -1) for digits in range(2, 10) for tenths in (0, 0.9)}
 SMALL_CODES = {-1.0, -9.0}
 SAMPLED_ROWS = 20_000
 FEWEST_VALUES = 15  # on a shorter scale, 0 and -1 are steps like any other
 
 
 def missing_codes(data: Dataset) -> Iterator[Finding]:
-    numbers = {
-        name: data.schema[name].present for name in data.features if data.schema[name].kind == "number"
-    }
+    numbers = {name: data.schema[name].present for name in data.features if data.schema[name].kind == "number"}
     codes = {name: code for name, values in numbers.items() if (code := _far_code(values)) is not None}
     if codes:
         reason = "It lies far from the other values. Taken as a number, it decides who the neighbours are."
@@ -60,9 +56,7 @@ def _far_code(values: Floats) -> float | None:
             repeats = len(values) - len(rest) > 1
             if repeats and rest.min() >= 0 and len(np.unique(_sample(rest))) >= FEWEST_VALUES:
                 return code
-        elif (
-            np.abs(rest - code).min() > np.ptp(rest) / (1 if abs(code) < 100 else 2) or code < 0 <= rest.min()
-        ):
+        elif np.abs(rest - code).min() > np.ptp(rest) / (1 if abs(code) < 100 else 2) or code < 0 <= rest.min():
             return code
     return None
 

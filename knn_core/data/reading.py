@@ -111,15 +111,11 @@ def find_marks(grid: Grid, stated: str | None, usual: str | None = None) -> Mark
     if stated is not None:
         return Marks(stated, forced=True)
     n_rows = max(2, MARK_SAMPLE_CELLS // len(grid.cells))
-    mark = (
-        evident_mark(cell for column in grid.cells for cell in column.slice(0, n_rows).to_pylist()) or usual
-    )
+    mark = evident_mark(cell for column in grid.cells for cell in column.slice(0, n_rows).to_pylist()) or usual
     if mark is not None or grid.reading.separator == ",":
         return Marks(mark or ".")
     # Nothing settles it, so the one mark in sight is taken for the decimal mark, with a warning.
-    commas = any(
-        pc.any(pc.match_substring_regex(c.slice(0, n_rows), r"^\d+,\d+$")).as_py() for c in grid.cells
-    )
+    commas = any(pc.any(pc.match_substring_regex(c.slice(0, n_rows), r"^\d+,\d+$")).as_py() for c in grid.cells)
     return Marks("," if commas else ".", evident=False)
 
 
@@ -129,9 +125,7 @@ def _text_style(numbers: list[Column | None]) -> Style:
     return Style(gap_words=ALWAYS_GAPS | (among_numbers & DOUBTFUL_GAPS))
 
 
-def _finished(
-    style: Style, name: str, cells: pa.ChunkedArray, column: Column | None, nominal: bool
-) -> Column:
+def _finished(style: Style, name: str, cells: pa.ChunkedArray, column: Column | None, nominal: bool) -> Column:
     if column is None or (nominal and column.stray_texts):
         column = read_categories(name, cells, style, doubt_gaps=True)
         column = replace(column, kind="date") if holds_dates(column) else column
@@ -141,14 +135,10 @@ def _finished(
     return column
 
 
-def _column_notes(
-    grid: Grid, positions: tuple[int, ...], headings: list[str], names: tuple[str, ...]
-) -> list[Finding]:
+def _column_notes(grid: Grid, positions: tuple[int, ...], headings: list[str], names: tuple[str, ...]) -> list[Finding]:
     notes = []
     if blank := sorted(set(range(1, len(grid.cells) + 1)) - {position + 1 for position in positions}):
-        message = (
-            f"Dropped {counted(len(blank), 'column')} with no name and no values (number {listed(blank)})."
-        )
+        message = f"Dropped {counted(len(blank), 'column')} with no name and no values (number {listed(blank)})."
         notes.append(Finding("blank_columns", "note", message, "A spare separator makes such a column."))
     renamed = tuple(name for name, typed in zip(names, headings, strict=True) if name != tidy(typed))
     if renamed and grid.headings:

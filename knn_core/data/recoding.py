@@ -41,9 +41,7 @@ def _cells(table: Table, position: int) -> pa.ChunkedArray:
     if cells is not None:
         return cells
     texts = pa.array(table.columns[position].shown(slice(None))).cast(pa.string())
-    return pa.chunked_array(
-        [texts.fill_null("")] if isinstance(texts, pa.Array) else texts.fill_null("").chunks
-    )
+    return pa.chunked_array([texts.fill_null("")] if isinstance(texts, pa.Array) else texts.fill_null("").chunks)
 
 
 def _as_numbers(column: Column, cells: pa.ChunkedArray, decimal: str) -> Column:

@@ -87,9 +87,7 @@ class Split:
         kept = np.union1d(used, self.units[used])
         if len(kept) == self.data.n_rows:
             return self
-        data = replace(
-            self.data, X=self.data.X[kept], y=self.data.y[kept], lines=self.data.lines[kept], groups=None
-        )
+        data = replace(self.data, X=self.data.X[kept], y=self.data.y[kept], lines=self.data.lines[kept], groups=None)
         parts = self.units[kept], self.train_units, self.train, test
         return Split(data, self.plan, *(np.searchsorted(kept, rows) for rows in parts))
 

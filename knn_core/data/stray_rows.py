@@ -43,9 +43,7 @@ def without_stray_rows(grid: Grid, *, keep_doubtful: bool = False) -> Grid:
         raise KnnError("The file has no rows of data below its header.")
     if dropped.any():
         left_out = tuple(np.flatnonzero(dropped & ~blank).tolist())
-        grid = replace(
-            grid.keeping(~dropped, *findings), rows_left_out=left_out, had_blank_rows=bool(blank.any())
-        )
+        grid = replace(grid.keeping(~dropped, *findings), rows_left_out=left_out, had_blank_rows=bool(blank.any()))
     return replace(grid, notes=(*grid.notes, *_short_rows(grid)))
 
 

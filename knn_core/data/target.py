@@ -124,9 +124,7 @@ def read_target(table: Table, position: int, choices: Choices) -> Target:
             Fix(f"Cut it into {CUT_CLASSES} classes", replace(choices, target=name, cut=CUT_CLASSES)),
         )
     else:
-        target = Target(
-            column if column.kind == "category" else recoded(table, position, choices, "category")
-        )
+        target = Target(column if column.kind == "category" else recoded(table, position, choices, "category"))
     require_classes(target.column)
     return target
 

@@ -76,9 +76,7 @@ def _as_user_error() -> Iterator[None]:
 
 def _require_modest(archive: zipfile.ZipFile) -> None:
     if not any(name.startswith("xl/") for name in archive.namelist()):
-        raise KnnError(
-            "This is a zip archive or a document, not an Excel workbook. Give a CSV or .xlsx file."
-        )
+        raise KnnError("This is a zip archive or a document, not an Excel workbook. Give a CSV or .xlsx file.")
     require_size(sum(entry.file_size for entry in archive.infolist()), "Unpacked, the workbook")
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):

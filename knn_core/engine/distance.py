@@ -83,9 +83,7 @@ def offer(indices: Ints, distances: Floats, filled: int, row: int, far: float) -
     Returns how many places are filled.
     """
     place = filled
-    while place > 0 and (
-        distances[place - 1] > far or (distances[place - 1] == far and indices[place - 1] > row)
-    ):
+    while place > 0 and (distances[place - 1] > far or (distances[place - 1] == far and indices[place - 1] > row)):
         if place < len(indices):
             indices[place], distances[place] = indices[place - 1], distances[place - 1]
         place -= 1

@@ -2,9 +2,8 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
@@ -20,12 +19,13 @@ THREADS = int(os.environ.get("KNN_LAB_THREADS", _CORES))
 WORTH_A_THREAD = 1e7
 LONGEST_TASK = 2e9
 
-_local = threading.local()
+_pool: ThreadPoolExecutor
+_in_use: threading.Lock
 
 
 def _start_pool() -> None:
-    global _pool
-    _pool = ThreadPoolExecutor(THREADS, "knn", initializer=lambda: setattr(_local, "in_pool", True))
+    global _pool, _in_use
+    _pool, _in_use = ThreadPoolExecutor(THREADS, "knn"), threading.Lock()
 
 
 _start_pool()
@@ -55,18 +55,13 @@ def run_blocks(task: Callable[[slice], None], count: int, *, cost: float, multip
 
 
 def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    if len(items) == 1 or getattr(_local, "in_pool", False):
-        return [task(item) for item in items]
-    # Few tasks are queued at a time, so that other callers get their turn and a stop is prompt.
-    pending: deque[Future[Result]] = deque()
-    results: list[Result] = []
+    # While another caller has the pool, working alone beats queueing behind it. This covers nesting too.
+    if len(items) == 1 or not _in_use.acquire(blocking=False):
+        return [task(item) for item in progress.steps(items)]
+    futures = [_pool.submit(task, item) for item in items]
     try:
-        for item in items:
-            pending.append(_pool.submit(task, item))
-            if len(pending) > THREADS:
-                results.append(pending.popleft().result())
-                progress.report(len(results) / len(items))
-        return results + [future.result() for future in pending]
+        return [future.result() for future in progress.steps(futures)]
     finally:
-        for future in pending:
+        for future in futures:
             future.cancel()
+        _in_use.release()

@@ -59,6 +59,12 @@ class Encoder:
         one_hot = [_codes(X[:, feature])[:, None] == codes for feature, codes in self.levels.items()]
         return np.hstack([points, np.hstack(one_hot)])
 
+    def rescale(self, other: "Encoder", points: Floats) -> Floats:
+        """The points of an encoder that differs only in its scaling, as this one would have made them."""
+        points, numbers = points.copy(), slice(len(self.centre))
+        points[:, numbers] = (points[:, numbers] * other.spread + (other.centre - self.centre)) / self.spread
+        return points
+
     def decode(self, point: Floats) -> Floats:
         """One point back to a row of features; each category takes its strongest column."""
         row = np.empty(len(self.centre) + len(self.levels))
@@ -74,9 +80,7 @@ class Encoder:
         return filled
 
 
-def fit_encoder(
-    X: Floats, rows: Ints, categories: Sequence[object], spec: ModelSpec
-) -> tuple[Encoder, Floats]:
+def fit_encoder(X: Floats, rows: Ints, categories: Sequence[object], spec: ModelSpec) -> tuple[Encoder, Floats]:
     """An encoder fitted on X[rows], and those rows' points. `categories` is None for a number."""
     train = X.take(rows, axis=0)
     columns = np.array([j for j, names in enumerate(categories) if names is None], dtype=np.intp)
@@ -84,10 +88,8 @@ def fit_encoder(
     centre, spread = np.zeros(len(columns)), np.ones(len(columns))
     scaled = slice(len(columns) - spec.unscaled)
     if spec.scaling != "none":
-        centre[scaled], spread[scaled] = _centre_and_spread(
-            gaps.filled_numbers(train)[:, scaled], spec.scaling
-        )
-    levels = {
+        centre[scaled], spread[scaled] = _centre_and_spread(gaps.filled_numbers(train)[:, scaled], spec.scaling)
+    levels: dict[int, Ints] = {
         j: np.flatnonzero(np.bincount(_codes(train[:, j]) - GAP_CATEGORY)) + GAP_CATEGORY
         for j, names in enumerate(categories)
         if names is not None

@@ -17,13 +17,22 @@ class Components:
     def apply(self, points: Floats) -> Floats:
         return (points - self.mean) @ self.axes.T
 
+    def undo(self, reduced: Floats) -> Floats:
+        return self.mean + reduced @ self.axes
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:
+    mean: Floats  # (all columns,)
     columns: Ints
 
     def apply(self, points: Floats) -> Floats:
         return points.take(self.columns, axis=1)
+
+    def undo(self, reduced: Floats) -> Floats:
+        points = np.tile(self.mean, (len(reduced), 1))
+        points[:, self.columns] = reduced
+        return points
 
 
 def fit_components(points: Floats, count: int) -> Components:
@@ -36,7 +45,8 @@ def fit_components(points: Floats, count: int) -> Components:
 
 
 def fit_selection(points: Floats, labels: Ints, sources: Ints, count: int) -> Selection:
-    return Selection(np.flatnonzero(np.isin(sources, rank_features(points, labels, sources)[:count])))
+    best = rank_features(points, labels, sources)[:count]
+    return Selection(points.mean(axis=0), np.flatnonzero(np.isin(sources, best)))
 
 
 def rank_features(points: Floats, labels: Ints, sources: Ints) -> Ints:
@@ -45,9 +55,7 @@ def rank_features(points: Floats, labels: Ints, sources: Ints) -> Ints:
     between = np.square(class_means(centred, labels)).T @ np.bincount(labels)
     total = np.einsum("ij,ij->j", centred, centred)
     varies = (points != points[0]).any(axis=0)
-    explained = np.divide(
-        between, total, out=np.zeros(len(total)), where=varies & (total > 0)
-    )  # rises with F
+    explained = np.divide(between, total, out=np.zeros(len(total)), where=varies & (total > 0))  # rises with F
     best = np.zeros(sources.max() + 1)
     np.maximum.at(best, sources, explained)
     return np.argsort(-best, kind="stable")

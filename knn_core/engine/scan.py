@@ -177,9 +177,7 @@ def _start_block(rough: Floats, first: int, count: int, s: _Scratch) -> None:
         s.held[q] = s.filled[q] = 0
         s.cutoffs[q] = 3e38 if q < count else -np.inf  # finite, so that padding rows never pass
         for j in range(rough.shape[1]):
-            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * (
-                -2 if s.power[0] == 2 else 1
-            )
+            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * (-2 if s.power[0] == 2 else 1)
         for rank in range(s.smallest.shape[1]):
             s.smallest[q // WIDTH, rank, q % WIDTH] = np.inf
 
@@ -201,7 +199,7 @@ def _keep_smallest(minima: Floats, tiles: int, smallest: Floats) -> None:
 
 
 @helper
-def _passing(scores: Floats, tile: int, cutoffs: Any) -> tuple[tuple[int, int], tuple[int, int]]:
+def _passing(scores: Floats, tile: int, cutoffs: Any) -> Any:
     """For each half of a tile: a bit for every row and lane within its cutoff, and the half's first row."""
     upper = lower = 0
     for row in range(TILE // 2):
@@ -235,7 +233,5 @@ def _settle(
         filled = offer(indices[query], distances[query], filled, s.held_rows[q, i], s.exact[i])
     s.held[q], s.filled[q] = 0, filled
     if filled == indices.shape[1]:
-        cutoff = cutoff_for(
-            distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p
-        )
+        cutoff = cutoff_for(distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p)
         s.cutoffs[q] = min(s.cutoffs[q], cutoff)

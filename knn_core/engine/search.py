@@ -23,6 +23,9 @@ class Neighbors:
     indices: Ints  # (queries, k) training rows
     distances: Floats  # (queries, k)
 
+    def first(self, k: int) -> "Neighbors":
+        return Neighbors(self.indices[:, :k], self.distances[:, :k])
+
     def to_frame(self) -> pd.DataFrame:
         query, rank = np.indices(self.indices.shape).reshape(2, -1)
         found = {"row": self.indices.ravel(), "distance": self.distances.ravel()}
@@ -43,11 +46,12 @@ def nearest(
     require_k(k, len(rows))
     if metric == "cosine":
         rows, asked = _on_unit_sphere(rows, asked)
-    indices, distances = np.empty((len(asked), k), np.int64), np.empty((len(asked), k))
+    indices: Ints = np.empty((len(asked), k), np.int64)
+    distances = np.empty((len(asked), k))
     if len(asked):
         kept = _without_spare_copies(rows, k) if len(asked) > 100 else None
         rows = rows if kept is None else rows[kept]
-        search = tree_search if _tree_is_faster(*rows.shape, len(asked)) else scan_search
+        search = tree_search if _tree_is_faster(len(rows), rows.shape[1], len(asked)) else scan_search
         search(rows, asked, power, indices, distances)
         indices = indices if kept is None else kept[indices]
     return Neighbors(frozen(indices), frozen(distances**2 / 2 if metric == "cosine" else distances))

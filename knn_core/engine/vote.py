@@ -43,7 +43,7 @@ def count_ballot(ballot: Ballot, labels: Ints, rows: Ints, distances: Floats) ->
         tally[label] = 0
     leader, lead, total, tied = 0, 0.0, 0.0, False
     for i in range(len(ballot.winners)):
-        label, weight = np.int64(labels[rows[i]]), 1.0
+        label, weight = labels[rows[i]], 1.0
         if ballot.weighted:  # exact matches, where there are any, vote alone
             weight = 1 / distances[i] if distances[0] > 1e-300 else 1.0 * (distances[i] <= 1e-300)
         if ballot.nearest_wins_ties and tally[label] == 0:
@@ -94,12 +94,8 @@ class Counts(NamedTuple):
 def count_every_k(neighbors: Neighbors, labels: Ints, truth: Ints, n_classes: int, spec: ModelSpec) -> Counts:
     k_max = neighbors.indices.shape[1]
     right, predicted = np.zeros((2, k_max, n_classes), np.int64)
-    counts = Counts(
-        right, predicted, np.bincount(truth, minlength=n_classes)[None], np.zeros(k_max, np.int64)
-    )
-    _count(
-        new_ballot(spec, n_classes, k_max), *_inputs(neighbors, labels), kernel_input(truth, np.int64), counts
-    )
+    counts = Counts(right, predicted, np.bincount(truth, minlength=n_classes)[None], np.zeros(k_max, np.int64))
+    _count(new_ballot(spec, n_classes, k_max), *_inputs(neighbors, labels), kernel_input(truth, np.int64), counts)
     return counts
 
 
@@ -126,9 +122,7 @@ def _vote(
 
 
 @kernel
-def _count(
-    ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, truth: Ints, counts: Counts
-) -> None:
+def _count(ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, truth: Ints, counts: Counts) -> None:
     for q in range(len(indices)):
         count_ballot(ballot, labels, indices[q], distances[q])
         for i in range(len(ballot.winners)):

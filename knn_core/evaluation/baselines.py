@@ -63,6 +63,4 @@ def _logistic_guesses(data: Dataset, spec: ModelSpec, fold: Fold) -> Ints:
 
 def _count(data: Dataset, folds: Sequence[Fold], guesses: Sequence[Ints]) -> FoldCounts:
     pairs = zip(guesses, folds, strict=True)
-    return gather(
-        folds, [count_predictions(guess, data.y[fold.score], len(data.classes)) for guess, fold in pairs]
-    )
+    return gather(folds, [count_predictions(guess, data.y[fold.score], len(data.classes)) for guess, fold in pairs])

@@ -6,6 +6,7 @@ from knn_core.data import Dataset
 from knn_core.data.splits import REPEATS, SplitPlan
 from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.baselines import LOGISTIC_ROWS
+from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.scores import sampling_margin
 
 SECONDS = 3.0
@@ -21,6 +22,13 @@ class Workload:
     fits: float = 1  # of the preprocessing
     logistic_fits: float = 0
     extra_columns: int = 0
+
+    @classmethod
+    def of_noise(cls, kind: str, draws: int) -> "Workload":
+        levels = NOISE_KINDS[kind].levels
+        runs = 1 + (len(levels) - 1) * (draws if kind != "label_flips" else 0)
+        junk = int(sum(levels) / (len(levels) - 1)) if kind == "junk_columns" else 0
+        return cls(runs, 2 * runs, len(levels), junk)
 
 
 @dataclass(frozen=True)
@@ -56,9 +64,7 @@ def _round_down(rows: int) -> int:
     return int(float(f"{rows * 0.8:.2g}"))
 
 
-def _seconds(
-    data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int
-) -> float:
+def _seconds(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int) -> float:
     columns = sum(len(names) if names else 1 for names in data.categories) + work.extra_columns
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds

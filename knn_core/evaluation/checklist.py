@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from knn_core.data import Dataset
 from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.baselines import Baselines
-from knn_core.evaluation.features import KeepCurve
+from knn_core.evaluation.compare import Comparison
+from knn_core.evaluation.scores import standing
 from knn_core.evaluation.sweep import Sweep
-from knn_core.evaluation.verdict import Evaluation
 
 ENOUGH_TEST_ROWS = 200  # then no row is worth more than half a point
 
@@ -20,26 +21,30 @@ class Check:
 
 
 def checklist(
-    spec: ModelSpec, result: Evaluation, sweep: Sweep, rivals: Baselines, kept: KeepCurve
+    data: Dataset,
+    spec: ModelSpec,
+    k: int,
+    sweep: Sweep,
+    rivals: Baselines,
+    fewer_features: Comparison,
+    test_rows: int,
 ) -> list[Check]:
-    """`sweep` and `kept` are by cross-validation; `result` and `rivals` are on the test rows."""
+    """Judged by cross-validation alone, so that acting on a cross never tunes the model to the test rows."""
     return [
-        _scaled(spec, result),
-        _k_by_cv(result.k, sweep),
-        _beats_baselines(result, rivals),
-        _no_noisy_features(sweep, kept),
-        _enough_test_rows(result),
+        _scaled(data, spec),
+        _k_by_cv(k, sweep),
+        _beats_baselines(k, sweep, rivals),
+        _no_noisy_features(fewer_features),
+        _enough_test_rows(test_rows),
     ]
 
 
-def _scaled(spec: ModelSpec, result: Evaluation) -> Check:
-    needed = None in result.data.categories and len(result.data.features) > 1
+def _scaled(data: Dataset, spec: ModelSpec) -> Check:
+    needed = None in data.categories and len(data.features) > 1
     if spec.scaling != "none":
         detail = "Scaling is on, and fitted on training rows only."
     else:
-        detail = (
-            "Scaling is off, so the widest feature decides." if needed else "No features have unlike units."
-        )
+        detail = "Scaling is off, so the widest feature decides." if needed else "No features have unlike units."
     return Check("scale", "Scale the features", spec.scaling != "none" or not needed, detail)
 
 
@@ -49,36 +54,30 @@ def _k_by_cv(k: int, sweep: Sweep) -> Check:
     return Check("choose_k", "Choose k by cross-validation", passed, detail)
 
 
-def _beats_baselines(result: Evaluation, rivals: Baselines) -> Check:
-    low, high = result.interval
-    if low <= rivals.majority():
-        detail = (
-            f"Always guessing the commonest class scores {rivals.majority():.4f}; k-NN is not clearly better."
-        )
-    elif high < rivals.logistic():
-        detail = f"Logistic regression is clearly better, at {rivals.logistic():.4f}."
+def _beats_baselines(k: int, sweep: Sweep, rivals: Baselines) -> Check:
+    guessing, logistic = (
+        Comparison(sweep, Sweep(counts, sweep.measure, sweep.rounds), k)
+        for counts in (rivals.majority_counts, rivals.logistic_counts)
+    )
+    if guessing.difference <= guessing.margin or standing(*guessing.scores) == "barely above":
+        fault = f"Always guessing the commonest class scores {guessing.scores[1]:.4f}; k-NN adds little or nothing."
+    elif -logistic.difference > logistic.margin:
+        fault = f"Logistic regression is clearly better, at {logistic.scores[1]:.4f}."
     else:
-        detail = "It clearly beats guessing, and logistic regression is not clearly better."
-    passed = low > rivals.majority() and high >= rivals.logistic()
-    return Check("baseline", "Compare with a simple baseline", passed, detail)
+        fault = ""
+    detail = fault or "It clearly beats guessing, and logistic regression is not clearly better."
+    return Check("baseline", "Compare with a simple baseline", not fault, detail)
 
 
-def _no_noisy_features(sweep: Sweep, kept: KeepCurve) -> Check:
-    best = kept.best_against_all
-    gain = best.first.score_at(kept.k) - sweep.score_at(kept.k)
-    passed = gain <= best.margin
+def _no_noisy_features(fewer: Comparison) -> Check:
+    passed = fewer.difference <= fewer.margin
+    gain = "is not clearly better" if passed else f"scores {100 * fewer.difference:.1f} points more"
+    return Check("features", "Drop noisy features", passed, f"Keeping fewer features {gain}.")
+
+
+def _enough_test_rows(rows: int) -> Check:
+    passed = rows >= ENOUGH_TEST_ROWS
     detail = (
-        "Keeping fewer features is not clearly better."
-        if passed
-        else f"Keeping the best {kept.best_count} scores {100 * gain:.1f} points more."
+        f"With {rows:,} test rows, one row is worth {100 / rows:.2g} points{'' if passed else ', so luck matters'}."
     )
-    return Check("features", "Drop noisy features", passed, detail)
-
-
-def _enough_test_rows(result: Evaluation) -> Check:
-    low, high = result.interval
-    detail = (
-        f"With {result.total:,} test rows, one row is worth {100 / result.total:.2g} points "
-        f"and the interval is {100 * (high - low):.1f} points wide."
-    )
-    return Check("test_size", "Distrust a small test set", result.total >= ENOUGH_TEST_ROWS, detail)
+    return Check("test_size", "Have enough test rows", passed, detail)

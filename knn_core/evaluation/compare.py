@@ -24,20 +24,25 @@ GRID_METRICS = ("euclidean", "manhattan", "chebyshev", "cosine")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Record):
-    """Two sweeps over the same folds, compared at one k."""
+    """Two sweeps over the same folds, compared at one k, or each at its own."""
 
     first: Sweep
     second: Sweep
     k: int
+    second_k: int | None = None
+
+    @property
+    def scores(self) -> tuple[float, float]:
+        return self.first.score_at(self.k), self.second.score_at(self.second_k or self.k)
 
     @property
     def difference(self) -> float:
-        return self.first.score_at(self.k) - self.second.score_at(self.k)
+        return self.scores[0] - self.scores[1]
 
     @property
     def margin(self) -> float:
         """Differences smaller than this could be luck."""
-        differences = (self.first.fold_scores - self.second.fold_scores)[:, : self.k][:, -1]
+        differences = self.first.fold_scores_at(self.k) - self.second.fold_scores_at(self.second_k or self.k)
         return noise_margin(differences, self.first.n_folds, self.first.rows_scored)
 
     @property
@@ -109,9 +114,7 @@ def _grid(split: Split, spec: ModelSpec, k_max: int, measure: str) -> SetupGrid:
     data, k_max = split.data, capped_k(k_max, split.folds)
     # Scaling leaves categories alone, so without a number feature there is one scaling to try.
     scalings = SCALINGS if None in data.categories else (spec.scaling,)
-    specs = [
-        replace(spec, scaling=s, metric=m, weights=w) for s, m, w in product(scalings, GRID_METRICS, WEIGHTS)
-    ]
+    specs = [replace(spec, scaling=s, metric=m, weights=w) for s, m, w in product(scalings, GRID_METRICS, WEIGHTS)]
 
     def count_all(fold: Fold) -> list[Counts]:
         counts = []
@@ -123,7 +126,5 @@ def _grid(split: Split, spec: ModelSpec, k_max: int, measure: str) -> SetupGrid:
                 counts += [trial.count(data, replace(spec, weights=weights)) for weights in WEIGHTS]
         return counts
 
-    by_spec = zip(*each_fold(data, split.folds, count_all), strict=True)
-    return SetupGrid(
-        tuple(specs), frozen(np.array([gather(split.folds, each).mean(measure) for each in by_spec]))
-    )
+    by_spec = zip(*each_fold(data, split.folds, count_all, passes=len(specs)), strict=True)
+    return SetupGrid(tuple(specs), frozen(np.array([gather(split.folds, each).mean(measure) for each in by_spec])))

@@ -6,19 +6,16 @@ import numpy as np
 import pandas as pd
 
 from knn_core import progress
-from knn_core.arrays import Floats, Ints
+from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data import Dataset
 from knn_core.data.splits import Fold, SplitPlan, split_rows
 from knn_core.engine.spec import ModelSpec
 from knn_core.engine.vote import Counts
 from knn_core.evaluation.compare import Comparison
-from knn_core.evaluation.scores import count_predictions
 from knn_core.evaluation.sweep import Sweep, as_sweep
-from knn_core.evaluation.trials import capped_k, cross_validate, each_fold, gather
+from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
-
-_CELLS_A_SEARCH = 4_000_000
 
 
 def distance_shares(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
@@ -40,6 +37,24 @@ def shuffles(seed: int, rows: int, repeats: int) -> Ints:
     return np.array([rng.permutation(rows) for _ in range(repeats)])
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Importance(Record):
+    features: tuple[str, ...]
+    k: int
+    drops: Floats  # (features, folds, ks)
+
+    def at(self, k: int) -> "Importance":
+        return replace(self, k=min(k, self.drops.shape[2]))
+
+    def to_frame(self) -> pd.DataFrame:
+        drops = self.drops[:, :, self.k - 1]
+        table = pd.DataFrame({"feature": self.features, "drop": drops.mean(axis=1), "spread": drops.std(axis=1)})
+        return table.sort_values("drop", ascending=False, ignore_index=True, kind="stable")
+
+    def _summary(self) -> str:
+        return f"k={self.k}, first: {self.to_frame().feature[0]!r}"
+
+
 def permutation_importance(
     data: Dataset,
     spec: ModelSpec,
@@ -48,29 +63,24 @@ def permutation_importance(
     *,
     repeats: int = 3,
     measure: str = "accuracy",
-) -> pd.DataFrame:
+) -> Importance:
     """How far the score falls when one feature is shuffled among each fold's scored rows."""
     # A single left-out row has no other to swap with.
     folds = split_rows(data, replace(plan, scheme="kfold") if plan.scheme == "loo" else plan).folds
-    k, n_features = capped_k(k, folds), len(data.features)
+    k = capped_k(k, folds)
 
     def count_all(fold: Fold) -> list[Counts]:
         model, X = fit_model(data, spec, fold.fit), data.X[fold.score]
-        orders, truth = shuffles(plan.seed, len(X), repeats), np.tile(data.y[fold.score], repeats)
-        at_once = max(1, _CELLS_A_SEARCH // (orders.size * model.train.shape[1]))
-        counts = []
-        for first in progress.steps(range(0, n_features, at_once)):
-            features = range(first, min(first + at_once, n_features))
-            shuffled = np.vstack([_shuffled(X, feature, orders) for feature in features])
-            guesses = model.predict(model.points(shuffled), k).winners.reshape(len(features), -1)
-            counts += [count_predictions(each, truth, len(data.classes)) for each in guesses]
-        return counts
+        orders, copies = shuffles(plan.seed, len(X), repeats), Fold(fold.fit, np.tile(fold.score, repeats))
+        return [
+            Trial(copies, model.neighbors(model.points(_shuffled(X, feature, orders)), k)).count(data, spec)
+            for feature in progress.steps(range(len(data.features)))
+        ]
 
-    intact = cross_validate(data, spec, folds, k).by_fold(measure)[:, -1]
-    by_feature = zip(*each_fold(data, folds, count_all), strict=True)
-    drops = np.array([intact - gather(folds, counts).by_fold(measure)[:, 0] for counts in by_feature])
-    table = pd.DataFrame({"feature": data.features, "drop": drops.mean(axis=1), "spread": drops.std(axis=1)})
-    return table.sort_values("drop", ascending=False, ignore_index=True, kind="stable")
+    intact = cross_validate(data, spec, folds, k).by_fold(measure)
+    by_feature = zip(*each_fold(data, folds, count_all, passes=repeats * len(data.features)), strict=True)
+    drops = np.array([intact - gather(folds, counts).by_fold(measure) for counts in by_feature])
+    return Importance(data.features, k, frozen(drops))
 
 
 def _shuffled(X: Floats, feature: int, orders: Ints) -> Floats:
@@ -89,6 +99,9 @@ class KeepCurve(Record):
     sweeps: tuple[Sweep, ...]
     everything: Sweep
 
+    def at(self, k: int) -> "KeepCurve":
+        return replace(self, k=min(k, len(self.everything.ks)))
+
     @property
     def scores(self) -> Floats:
         return np.array([sweep.score_at(self.k) for sweep in self.sweeps])
@@ -102,7 +115,7 @@ class KeepCurve(Record):
         return Comparison(self.sweeps[self.counts.index(self.best_count)], self.everything, self.k)
 
     def to_frame(self) -> pd.DataFrame:
-        spread = [sweep.spread[-1] for sweep in self.sweeps]
+        spread = [sweep.spread[: self.k][-1] for sweep in self.sweeps]
         return pd.DataFrame({"kept": self.counts, "score": self.scores, "spread": spread})
 
     def _summary(self) -> str:
@@ -122,7 +135,5 @@ def keep_curve(
     split, most = split_rows(data, plan), len(data.features)
     counts = tuple(np.unique(np.geomspace(1, most, 12).round().astype(int)).tolist())
     specs = [*(replace(spec, reduce=reduce, keep=count) for count in counts), replace(spec, reduce="none")]
-    sweeps = [
-        as_sweep(cross_validate(data, each, split.folds, k), split, measure) for each in progress.steps(specs)
-    ]
+    sweeps = [as_sweep(cross_validate(data, each, split.folds, k), split, measure) for each in progress.steps(specs)]
     return KeepCurve(reduce, k, counts, tuple(sweeps[:-1]), sweeps[-1])

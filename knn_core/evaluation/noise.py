@@ -31,6 +31,10 @@ class NoiseCurve(Record):
         return np.arange(1, self.scores.shape[2] + 1)
 
     @property
+    def draws(self) -> int:
+        return self.scores.shape[1]
+
+    @property
     def mean(self) -> Floats:
         return self.grid[:, self.k - 1]
 
@@ -56,14 +60,10 @@ class NoiseCurve(Record):
         return pd.DataFrame({"level": self.levels, "mean": self.mean, "std": self.std})
 
     def grid_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            self.grid, pd.Index(self.levels, name="level"), [f"k={k}" for k in self.ks]
-        ).reset_index()
+        return pd.DataFrame(self.grid, pd.Index(self.levels, name="level"), [f"k={k}" for k in self.ks]).reset_index()
 
     def _summary(self) -> str:
-        points = ", ".join(
-            f"{level:g}: {mean:.4f}" for level, mean in zip(self.levels, self.mean, strict=True)
-        )
+        points = ", ".join(f"{level:g}: {mean:.4f}" for level, mean in zip(self.levels, self.mean, strict=True))
         return f"{self.kind}, k={self.k}, {points}"
 
 
@@ -91,9 +91,7 @@ def noise_curve(
         return each_fold(seen.data, folds, lambda fold: run_trial(seen.data, seen.spec, fold, k_max))
 
     # Labels move no row, unless features are selected by them.
-    unmoved = (
-        search(spoil(split, spec, kind, 0)) if kind == "label_flips" and spec.reduce != "select" else None
-    )
+    unmoved = search(spoil(split, spec, kind, 0)) if kind == "label_flips" and spec.reduce != "select" else None
 
     def score(seen: Spoiled) -> Floats:
         counts = [trial.count(split.data, spec, seen.data.y) for trial in unmoved or search(seen)]
@@ -154,9 +152,6 @@ def _over_draws(
 ) -> Floats:
     by_level = []
     for level in progress.steps(levels):
-        scores = [
-            score(spoil(split, spec, kind, level, draw))
-            for draw in progress.steps(range(draws if level else 1))
-        ]
+        scores = [score(spoil(split, spec, kind, level, draw)) for draw in progress.steps(range(draws if level else 1))]
         by_level.append(np.broadcast_to(scores, (draws, len(scores[0]))))
     return frozen(np.array(by_level))

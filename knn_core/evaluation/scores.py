@@ -25,8 +25,7 @@ def score(counts: Counts, measure: str) -> Floats:
 def count_predictions(predicted: Ints, truth: Ints, n_classes: int) -> Counts:
     """Counts with a single entry along the k axis."""
     right, guessed, actual = (
-        np.bincount(codes, minlength=n_classes)[None]
-        for codes in (truth[predicted == truth], predicted, truth)
+        np.bincount(codes, minlength=n_classes)[None] for codes in (truth[predicted == truth], predicted, truth)
     )
     return Counts(right, guessed, actual, np.zeros(1, np.int64))
 

@@ -91,6 +91,9 @@ class Sweep(Record):
         """The score at k, or at the largest k that the folds allow."""
         return float(self.scores[min(k, len(self.scores)) - 1])
 
+    def fold_scores_at(self, k: int) -> Floats:
+        return self.fold_scores[:, min(k, len(self.scores)) - 1]
+
     def measured_by(self, measure: str) -> "Sweep":
         """The same votes under another measure; nothing is searched again."""
         return replace(self, measure=measure)

@@ -36,9 +36,9 @@ def run_trial(data: Dataset, spec: ModelSpec, fold: Fold, k_max: int, *, leak: b
     return Trial(fold, model.neighbors(model.points_of(fold.score), k_max))
 
 
-def each_fold(data: Dataset, folds: Sequence[Fold], task: Callable[[Fold], Result]) -> list[Result]:
+def each_fold(data: Dataset, folds: Sequence[Fold], task: Callable[[Fold], Result], *, passes: int = 1) -> list[Result]:
     fit, scored = len(folds[0].fit), len(folds[0].score)
-    return pool.run_each(task, folds, cost=(scored + 100) * fit * (data.X.shape[1] + 6))
+    return pool.run_each(task, folds, cost=passes * (scored + 100) * fit * (data.X.shape[1] + 6))
 
 
 def capped_k(k_max: int, folds: Sequence[Fold]) -> int:
@@ -79,6 +79,4 @@ def cross_validate(
     data: Dataset, spec: ModelSpec, folds: Sequence[Fold], k_max: int, *, leak: bool = False
 ) -> FoldCounts:
     k_max = capped_k(k_max, folds)
-    return gather(
-        folds, each_fold(data, folds, lambda f: run_trial(data, spec, f, k_max, leak=leak).count(data, spec))
-    )
+    return gather(folds, each_fold(data, folds, lambda f: run_trial(data, spec, f, k_max, leak=leak).count(data, spec)))

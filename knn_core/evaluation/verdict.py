@@ -1,7 +1,7 @@
 """The score on the test rows, and where the model goes wrong."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +10,12 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import SplitPlan, split_rows
+from knn_core.data.splits import Fold, SplitPlan, split_rows
 from knn_core.engine.search import nearest
 from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Votes
+from knn_core.engine.vote import Votes, vote
 from knn_core.evaluation.scores import count_predictions, score, wilson_interval
+from knn_core.evaluation.trials import Trial, run_trial
 from knn_core.model import fit_model
 from knn_core.records import Record
 
@@ -24,9 +25,22 @@ class Evaluation(Record):
     """Predictions for rows whose classes are known."""
 
     data: Dataset
+    spec: ModelSpec
     k: int
-    rows: Ints
-    votes: Votes
+    trial: Trial
+
+    def at(self, k: int) -> "Evaluation":
+        """Another k from the same search, as far as that went."""
+        return replace(self, k=min(k, self.trial.neighbors.indices.shape[1]))
+
+    @property
+    def rows(self) -> Ints:
+        return self.trial.fold.score
+
+    @cached_property
+    def votes(self) -> Votes:
+        labels = self.data.y[self.trial.fold.fit]
+        return vote(self.trial.neighbors, labels, len(self.data.classes), self.spec, self.k)
 
     @cached_property
     def truth(self) -> Ints:
@@ -43,6 +57,10 @@ class Evaluation(Record):
     @property
     def total(self) -> int:
         return len(self.rows)
+
+    @property
+    def wrong(self) -> int:
+        return self.total - self.right
 
     @property
     def accuracy(self) -> float:
@@ -72,6 +90,11 @@ class Evaluation(Record):
         n = len(self.data.classes)
         return np.bincount(self.truth * n + self.predictions, minlength=n * n).reshape(n, n)
 
+    def confusion_frame(self) -> pd.DataFrame:
+        table = pd.DataFrame(self.confusion, columns=[f"predicted {name}" for name in self.data.classes])
+        table.insert(0, "true class", self.data.classes)
+        return table
+
     def recall(self) -> pd.DataFrame:
         found, rows = self.confusion.diagonal(), self.confusion.sum(axis=1)
         shares = found / np.where(rows, rows, np.nan)
@@ -99,20 +122,27 @@ class Evaluation(Record):
         return f"k={self.k}, {self.right} of {self.total} right, accuracy={self.accuracy:.4f} ({low:.3f} to {high:.3f})"
 
 
-def evaluate(
-    data: Dataset, spec: ModelSpec = ModelSpec(), plan: SplitPlan = SplitPlan(), k: int = 5
-) -> Evaluation:
+def evaluate(data: Dataset, spec: ModelSpec = ModelSpec(), plan: SplitPlan = SplitPlan(), k: int = 5) -> Evaluation:
     """Fit on the training rows and predict the test rows."""
     fold = split_rows(data, plan).test_fold
-    model = fit_model(data, spec, fold.fit)
-    return Evaluation(data, k, fold.score, model.predict(model.points_of(fold.score), k))
+    return Evaluation(data, spec, k, run_trial(data, spec, fold, k))
+
+
+def evaluate_over_seeds(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int, seeds: int) -> pd.DataFrame:
+    """One row for each of the seeds 0, 1, ..."""
+    rows = []
+    for seed in progress.steps(range(seeds)):
+        result = evaluate(data, spec, replace(plan, seed=seed), k)
+        unanimous = int((result.votes.shares[result.predictions != result.truth] == 1).sum())
+        rows.append((result.accuracy, result.mean_share, result.wrong, unanimous))
+    return pd.DataFrame(rows, columns=["accuracy", "vote_share", "wrong", "wrong_and_unanimous"])
 
 
 def outvote_training_rows(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int) -> Evaluation:
     """Each training row as the others see it. Its mistakes are rows whose neighbours contradict their label."""
     model = fit_model(data, spec, split_rows(data, plan).train)
     places, k = np.arange(len(model.rows))[: plan.max_scored], min(k, len(model.rows) - 1)
-    return Evaluation(data, k, model.rows[places], model.vote(model.neighbors_of_own(places, k), k))
+    return Evaluation(data, spec, k, Trial(Fold(model.rows, model.rows[places]), model.neighbors_of_own(places, k)))
 
 
 def prediction_times(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:

@@ -77,9 +77,7 @@ def _with_unpadded(texts: set[str]) -> set[str]:
 def _clean_text(cleaning: Cleaning, column: Column, cells: pa.ChunkedArray) -> None:
     texts = pc.unique(cells)
     codes = codes_in(column, texts, column.style.decimal)
-    labels = {
-        t: (column.labels or ())[int(c)] for t, c in zip(texts.to_pylist(), codes, strict=True) if c >= 0
-    }
+    labels = {t: (column.labels or ())[int(c)] for t, c in zip(texts.to_pylist(), codes, strict=True) if c >= 0}
     cleaning.gap_texts[column.name] = _with_unpadded(set(texts.to_pylist()) - labels.keys())
     cleaning.values |= _with_unpadded(set(labels))
     source = _reference(column)

@@ -92,9 +92,7 @@ def _read_file(table: Table, grid: Grid, cleaning: Cleaning, texts: list[str]) -
         types = " | ".join(filter(None, [types, call("dict.fromkeys", literal(cleaning.as_text), "object")]))
     options = {**_layout(table, grid), "dtype": types, **_gap_options(cleaning)}
     if grid.format == "workbook":
-        reading = call(
-            "pd.read_excel", path, sheet_name=literal(grid.reading.sheet), engine='"calamine"', **options
-        )
+        reading = call("pd.read_excel", path, sheet_name=literal(grid.reading.sheet), engine='"calamine"', **options)
         return [
             "# Keep the workbook beside this code. pandas needs python-calamine for it.",
             f"df = {reading}",

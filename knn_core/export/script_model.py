@@ -99,9 +99,7 @@ def model_code(split: Split, spec: ModelSpec, k: int) -> str:
         steps = ['prepare.set_output(transform="pandas")' if selects_categories else "prepare"]
     width = sum(len(labels or "x") for labels in data.categories)
     if spec.reduce == "pca":
-        steps.append(
-            f"PCA({min(spec.keep, width, *(len(fold.fit) for fold in split.folds))}, random_state=0)"
-        )
+        steps.append(f"PCA({min(spec.keep, width, *(len(fold.fit) for fold in split.folds))}, random_state=0)")
     elif spec.reduce == "select":
         steps.append("BestFeatures()" if selects_categories else f"SelectKBest(k={min(spec.keep, width)})")
     by_rank = spec.ties == "nearest" and spec.weights == "uniform"

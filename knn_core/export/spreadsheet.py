@@ -46,9 +46,7 @@ def _defused(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """A leading apostrophe makes a spreadsheet take the cell as text."""
     if _are_numbers(cells.slice(0, 50)) and _are_numbers(cells):
         return cells  # parsing numbers is several times faster than matching them
-    risky = pc.and_not(
-        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER)
-    )
+    risky = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER))
     return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells)
 
 

@@ -21,8 +21,6 @@ def vote_cells(ballot: Ballot, labels: Ints, rows: Ints, distances: Floats, ks: 
 
 
 @kernel
-def vote_all_cells(
-    ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, ks: Ints, cells: Ints
-) -> None:
+def vote_all_cells(ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, ks: Ints, cells: Ints) -> None:
     for pixel in range(len(indices)):
         vote_cells(ballot, labels, indices[pixel], distances[pixel], ks, cells[pixel])

@@ -38,9 +38,7 @@ def _simplest_good_view(model: Model) -> View:
     makers: list[Callable[[Model], View]] = [lambda each: feature_view(each, pair), pca_view, lda_view]
     shares = []
     for make in progress.steps(makers):
-        shares.append(
-            float(np.concatenate([_agrees(make(rest), rest, rows) for rest, rows in trials]).mean())
-        )
+        shares.append(float(np.concatenate([_agrees(make(rest), rest, rows) for rest, rows in trials]).mean()))
         if shares[-1] >= GOOD_AGREEMENT:
             return make(model)
     sheet = unfolded_view(model)

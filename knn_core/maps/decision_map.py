@@ -111,21 +111,18 @@ def decision_map(
 def paint_map(painter: Painter, split: Split, ks: Ints, resolution: int) -> DecisionMap:
     model, ks = painter.view.model, kernel_input(ks, np.int64)
     if resolution < 2 or resolution**2 * len(ks) > _MOST_CELLS or len(model.data.classes) > CLASS_BITS:
-        raise KnnError(
-            f"A map has from 2 × 2 pixels to {_MOST_CELLS:,} cells. Change the resolution or k_max."
-        )
+        raise KnnError(f"A map has from 2 × 2 pixels to {_MOST_CELLS:,} cells. Change the resolution or k_max.")
     rows = split.test[: split.plan.max_scored]
-    X = model.data.X[rows]
     with progress.stretch(0, 0.3):
-        predicted = painter.cells(model.neighbors(model.points(X), int(ks[-1])), ks) & CLASS_BITS
+        predicted = painter.cells(model.neighbors(model.points_of(rows), int(ks[-1])), ks) & CLASS_BITS
     with progress.stretch(0.3, 1):
         cells = painter.paint(ks, resolution)
-    return DecisionMap(painter, ks, cells, rows, frozen(painter.view.place(X)), frozen(predicted))
+    return DecisionMap(painter, ks, cells, rows, frozen(painter.view.place_rows(rows)), frozen(predicted))
 
 
-def k_ladder(training_rows: int, including: int = 1) -> Ints:
+def k_ladder(training_rows: int, including: Sequence[int] = ()) -> Ints:
     """Every k to 50, then, on small data, ever larger steps to all the training rows."""
-    ks = [*range(1, min(50, training_rows) + 1), min(including, training_rows)]
+    ks = [*range(1, min(50, training_rows) + 1), *(min(k, training_rows) for k in including)]
     if 50 < training_rows <= WHOLE_LADDER_ROWS:
         ks += np.geomspace(50, training_rows, 9).round().astype(int).tolist()
     return np.unique(ks)
@@ -134,8 +131,6 @@ def k_ladder(training_rows: int, including: int = 1) -> Ints:
 def nearness(unit_positions: Floats, resolution: int = 48) -> Floats:
     """(rows, columns): 1 among the drawn training rows, falling to 0 far from all of them."""
     centres = (np.arange(resolution) + 0.5) / resolution
-    gaps = nearest(unit_positions, grid_positions(centres, centres), 1).distances.reshape(
-        resolution, resolution
-    )
+    gaps = nearest(unit_positions, grid_positions(centres, centres), 1).distances.reshape(resolution, resolution)
     reach = np.clip(0.7 / np.sqrt(len(unit_positions)), 0.05, 0.3)
     return np.clip(2 - gaps / reach, 0, 1)

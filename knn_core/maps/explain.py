@@ -1,6 +1,6 @@
 """Why one prediction came out as it did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -38,13 +38,14 @@ class Explanation(Record):
     def predicted(self) -> str:
         return self.model.data.classes[self.votes.winners[0]]
 
+    def at(self, k: int) -> "Explanation":
+        return replace(self, neighbors=self.neighbors.first(k))
+
     def tally(self) -> pd.DataFrame:
         """The classes among the neighbours, strongest first; the index is the class code."""
         data = self.model.data
         counts = np.bincount(data.y[self.rows], minlength=len(data.classes))
-        table = pd.DataFrame(
-            {"class": data.classes, "neighbours": counts, "share": self.votes.class_shares[0]}
-        )
+        table = pd.DataFrame({"class": data.classes, "neighbours": counts, "share": self.votes.class_shares[0]})
         return table[counts > 0].sort_values("share", ascending=False, kind="stable")
 
     def distance_shares(self) -> pd.DataFrame:
@@ -76,9 +77,7 @@ def explain_values(model: Model, values: Floats, k: int, *, leave_out: int | Non
     point = model.points(values[None])
     own = np.flatnonzero(model.rows == leave_out)
     if len(own) and len(model.rows) > 1:
-        return Explanation(
-            model, values, point, without_self(model.neighbors(point, min(k + 1, len(model.rows))), own)
-        )
+        return Explanation(model, values, point, without_self(model.neighbors(point, min(k + 1, len(model.rows))), own))
     return Explanation(model, values, point, model.neighbors(point, k))
 
 
@@ -91,9 +90,5 @@ def explain_spot(painter: Painter, x: float, y: float, k: int) -> Explanation:
     """For a spot on a map: the vote that gives it its colour."""
     view, position = painter.view, np.array([[x, y]])
     point = painter.points_at(position)
-    values = (
-        view.rows_at(position)[0]
-        if isinstance(view, FeatureView)
-        else view.model.row_near(view.lift(position)[0])
-    )
+    values = view.rows_at(position)[0] if isinstance(view, FeatureView) else view.model.row_near(view.lift(position)[0])
     return Explanation(view.model, values, None if painter.refit else point, painter.neighbors(point, k))

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from knn_core.arrays import Floats
+from knn_core.arrays import Floats, Ints
 from knn_core.engine.preprocess import as_values
 from knn_core.engine.reduce import rank_features
 from knn_core.engine.search import nearest, without_self
@@ -16,6 +16,7 @@ from knn_core.maps.frame import Axis, Frame, axis_around
 from knn_core.maps.view import View
 from knn_core.model import Model
 
+_EVEN_STEPS = np.array([0.7548776662, 0.5698402910])  # their multiples fill a square evenly
 _SPREAD_AXIS = Axis("(rows spread out to be seen)", -0.5, 0.5, "Height means nothing.", ("",))
 
 
@@ -31,8 +32,7 @@ class FeatureView(View):
 
     def place(self, X: Floats) -> Floats:
         filled = self.model.encoder.filled(X)
-        # Rows in one band would hide each other, so they are spread within it.
-        positions = np.random.default_rng(0).uniform(-0.36, 0.36, (len(X), 2))
+        positions = np.zeros((len(X), 2))
         for axis, feature in enumerate(self.features):
             codes = self.model.encoder.levels.get(feature)
             if codes is None:
@@ -40,6 +40,11 @@ class FeatureView(View):
             else:
                 positions[:, axis] += np.searchsorted(codes, filled[:, feature]).clip(max=len(codes) - 1)
         return positions
+
+    def place_rows(self, rows: Ints) -> Floats:
+        """Rows in one band would hide each other, so each has its own offset within it."""
+        offsets = 0.72 * (rows[:, None] * _EVEN_STEPS % 1 - 0.5)
+        return super().place_rows(rows) + offsets * [bool(self.frame.x.bands), bool(self.frame.y.bands)]
 
     def rows_at(self, positions: Floats) -> Floats:
         X = np.tile(self.typical, (len(positions), 1))
@@ -91,9 +96,7 @@ def best_pairs(model: Model, count: int = 5) -> list[tuple[str, ...]]:
         found = without_self(nearest(both, both, k + 1), own)
         return int((vote(found, labels, len(model.data.classes), ModelSpec(), k).winners == labels).sum())
 
-    pairs = sorted(
-        combinations(rank_features(points, labels, sources)[:6].tolist(), 2), key=hits, reverse=True
-    )
+    pairs = sorted(combinations(rank_features(points, labels, sources)[:6].tolist(), 2), key=hits, reverse=True)
     return [(names[min(pair)], names[max(pair)]) for pair in pairs[:count]]
 
 
@@ -102,6 +105,4 @@ def _axis(model: Model, feature: int, values: Floats) -> Axis:
     if categories is None:
         return axis_around(name, values, f"{name}, in its own units.")
     bands = tuple("(missing)" if code < 0 else categories[code] for code in model.encoder.levels[feature])
-    return Axis(
-        name, -0.5, len(bands) - 0.5, f"{name}: a band for each category, with rows spread within it.", bands
-    )
+    return Axis(name, -0.5, len(bands) - 0.5, f"{name}: a band for each category, with rows spread within it.", bands)

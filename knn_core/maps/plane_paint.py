@@ -50,7 +50,7 @@ def paint_plane(
     flat[:, : len(steps)] = steps.T
     plane = _Plane(_shadows(train, corners[0], directions), kernel_input(labels, np.int64), flat, ks)
 
-    def paint(tile: tuple[tuple[int, int], tuple[int, int]]) -> None:
+    def paint(tile: tuple[tuple[int, int], ...]) -> None:
         depths = size.bit_length() + 1
         ints, floats = np.empty((2, rows), np.int64), np.empty((4, rows))
         scratch = _Scratch(
@@ -71,9 +71,7 @@ def paint_plane(
         _paint(plane, scratch, new_ballot(), cells)
 
     edges = np.unique(np.linspace(0, size, 5).astype(int)).tolist()
-    pool.run_each(
-        paint, list(product(pairwise(edges), repeat=2)), cost=min(size**2 * k * 8, pool.LONGEST_TASK)
-    )
+    pool.run_each(paint, list(product(pairwise(edges), repeat=2)), cost=min(size**2 * k * 8, pool.LONGEST_TASK))
 
 
 def _shadows(train: Floats, origin: Floats, directions: Floats) -> Floats:
@@ -116,15 +114,11 @@ def _spot(steps: Floats, column: float, row: float) -> tuple[float, float]:
 @helper
 def _swing(steps: Floats, dx: float, dy: float, width: int, height: int) -> float:
     """How far two rows' squared distances can drift apart within a tile, if their shadows are (dx, dy) apart."""
-    return width * abs(dx * steps[0, 0] + dy * steps[0, 1]) + height * abs(
-        dx * steps[1, 0] + dy * steps[1, 1]
-    )
+    return width * abs(dx * steps[0, 0] + dy * steps[0, 1]) + height * abs(dx * steps[1, 0] + dy * steps[1, 1])
 
 
 @subroutine
-def _keep_rivals(
-    plane: _Plane, s: _Scratch, left: int, right: int, bottom: int, top: int, depth: int
-) -> bool:
+def _keep_rivals(plane: _Plane, s: _Scratch, left: int, right: int, bottom: int, top: int, depth: int) -> bool:
     """Thin the parent's rows down to this tile's, nearest first. Returns whether all share one class."""
     shadows, rows, kept, k = plane.shadows, s.rivals[depth], s.rivals[depth + 1], len(s.near)
     x, y = _spot(plane.steps, (left + right - 1) / 2, (bottom + top - 1) / 2)
@@ -181,9 +175,7 @@ def _walk(
     last, first = cells[bottom, left], True
     for row in range(bottom, top):
         for turn in range(right - left):
-            column = (
-                right - 1 - turn if (row - bottom) % 2 else left + turn
-            )  # back and forth: steps stay short
+            column = right - 1 - turn if (row - bottom) % 2 else left + turn  # back and forth: steps stay short
             here, changed = cells[row, column], first
             if first or not one_class:
                 x, y = _spot(plane.steps, column, row)

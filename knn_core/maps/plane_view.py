@@ -44,9 +44,7 @@ class LdaView(PlaneView):
 def pca_view(model: Model) -> PlaneView:
     points = _fitting_points(model)
     found = fit_components(points, 2)
-    titles = [
-        f"Component {i + 1} ({share:.0%} of the variance)" for i, share in enumerate(found.variance_shares)
-    ]
+    titles = [f"Component {i + 1} ({share:.0%} of the variance)" for i, share in enumerate(found.variance_shares)]
     frame = _frame(model, found.apply(points), found.axes.T, titles)
     return PcaView(model, frame, found.mean, found.axes.T, found.axes)
 
@@ -96,9 +94,7 @@ def _loadings(model: Model, reader: Floats) -> str:
     # A category's 0/1 columns pull both ways, so it gets a size but no sign.
     signed = np.bincount(sources) == 1
     texts = [
-        f"{names[part]} ({weights[sources == part][0]:+.2f})"
-        if signed[part]
-        else f"{names[part]} ({sizes[part]:.2f})"
+        f"{names[part]} ({weights[sources == part][0]:+.2f})" if signed[part] else f"{names[part]} ({sizes[part]:.2f})"
         for part in np.argsort(-sizes)[:3]
         if sizes[part] > 0
     ]

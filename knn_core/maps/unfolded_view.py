@@ -25,11 +25,13 @@ class UnfoldedView(View):
     spots: Floats  # (landmarks, 2) where they lie on the sheet
 
     def place(self, X: Floats) -> Floats:
-        """A landmark has its own spot; any other row sits at the median of its nearest landmarks."""
-        spec = self.model.spec
-        found = nearest(self.landmarks, self.model.points(X), _BLEND, spec.metric, p=spec.p)
-        spots = self.spots[found.indices]
-        return np.where(found.distances[:, :1] == 0, spots[:, 0], np.median(spots, axis=1))
+        """On or between the row's nearest landmarks, wherever the sheet comes closest to the row."""
+        spec, points = self.model.spec, self.model.points(X)
+        spots = self.spots[nearest(self.landmarks, points, _BLEND, spec.metric, p=spec.p).indices]
+        first, second = np.triu_indices(_BLEND)
+        choices = (spots[:, first] + spots[:, second]) / 2
+        misses = [np.square(self.lift(choices[:, i]) - points).sum(axis=1) for i in range(len(first))]
+        return choices[np.arange(len(X)), np.argmin(misses, axis=0)]
 
     def lift(self, positions: Floats) -> Floats:
         """The mean of the nearest landmarks on the sheet, weighted by 1/distance."""

@@ -60,13 +60,7 @@ def test_any_dialect_gives_the_same_dataset(seed):
     frame.insert(seed % 4, "place", rng.choice(PLACES, n_rows))
     frame["kind"] = rng.choice(["yes", "no", "peut-être"], n_rows)
     data = load_dataset(in_random_dialect(frame, random.Random(seed)), target=-1)
-    assert (
-        data.to_frame()
-        .set_axis(frame.columns, axis=1)
-        .reset_index(drop=True)
-        .astype(frame.dtypes)
-        .equals(frame)
-    )
+    assert data.to_frame().set_axis(frame.columns, axis=1).reset_index(drop=True).astype(frame.dtypes).equals(frame)
 
 
 def use_in_every_way(content):

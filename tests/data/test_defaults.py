@@ -24,9 +24,7 @@ def csv(header=True, **columns):
 
 
 def load(**columns):
-    return load_dataset(
-        csv(**{"u": noise(1), "v": noise(2), **columns, "label": columns.get("label", CLASSES)})
-    )
+    return load_dataset(csv(**{"u": noise(1), "v": noise(2), **columns, "label": columns.get("label", CLASSES)}))
 
 
 def finding(data, code):
@@ -156,10 +154,7 @@ def test_a_continuous_target_comes_with_an_offer_to_cut_it(prices):
     data = build_dataset(table, refusal.value.fix.choices)
     assert min(data.class_counts.values()) >= 35
     assert (
-        prices[data.y == 0].max()
-        < prices[data.y == 1].min()
-        <= prices[data.y == 1].max()
-        < prices[data.y == 2].min()
+        prices[data.y == 0].max() < prices[data.y == 1].min() <= prices[data.y == 1].max() < prices[data.y == 2].min()
     )
     assert finding(data, "cut_target")
 
@@ -175,9 +170,7 @@ def test_a_merely_good_feature_or_a_sorted_file_is_no_leak():
     assert not finding(load(flag=np.arange(N) == 0, label=np.sort(CLASSES)), "leak")
 
 
-@pytest.mark.parametrize(
-    ("code", "kind"), [(-99999, "missing_code"), (999, "missing_code"), (0, "impossible_zeros")]
-)
+@pytest.mark.parametrize(("code", "kind"), [(-99999, "missing_code"), (999, "missing_code"), (0, "impossible_zeros")])
 def test_missing_value_codes(code, kind):
     data = load(pulse=np.where(np.arange(N) < 4, code, whole(55, 100)))
     mended = fixed(data, kind)

@@ -59,9 +59,7 @@ def assert_is_the_table(data, *, named=True):
     assert data.classes == ("café", "tea")
     assert data.categories == (None, None, ("blue", "grün", "red"))
     assert data.y.tolist() == [0, 1] * 12
-    np.testing.assert_array_equal(
-        data.X, [[float(a), float(b), 2 - i % 3] for i, (a, b, *_) in enumerate(ROWS)]
-    )
+    np.testing.assert_array_equal(data.X, [[float(a), float(b), 2 - i % 3] for i, (a, b, *_) in enumerate(ROWS)])
     assert data.columns == (tuple(HEADER) if named else ("column 1", "column 2", "column 3", "column 4"))
 
 
@@ -157,9 +155,7 @@ def test_form_reads_as_the_clean_table_and_says_what_was_done(form):
     assert code in codes(load(content)) - codes(load(text()))
 
 
-@pytest.mark.parametrize(
-    "content", [text(header=None), "Drinks\n" + text(COMMAS, None, ";"), workbook(a=TYPED)]
-)
+@pytest.mark.parametrize("content", [text(header=None), "Drinks\n" + text(COMMAS, None, ";"), workbook(a=TYPED)])
 def test_no_header(content):
     assert_is_the_table(load(content, target=3), named=False)
 
@@ -176,9 +172,7 @@ def test_columns_in_another_order():
     np.testing.assert_array_equal(data.X[:, ::-1], load(text()).X)
 
 
-@pytest.mark.parametrize(
-    "cell", ["", " ", "?", "NA", "n/a", "NaN", "#DIV/0!", "inf", "-Infinity", "1e999", "oops"]
-)
+@pytest.mark.parametrize("cell", ["", " ", "?", "NA", "n/a", "NaN", "#DIV/0!", "inf", "-Infinity", "1e999", "oops"])
 @pytest.mark.parametrize("header", [HEADER, None])
 def test_a_gap_keeps_the_column_numeric(cell, header):
     data = load(text(with_cell(0, 0, cell), header))

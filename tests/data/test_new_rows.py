@@ -23,9 +23,7 @@ def test_names_match_in_any_order_case_and_dialect():
     rows = read("ZONE,memo,Town,size\n2.0,=hi,OSLO ,01.250\n")
     assert rows.X.tolist() == [[1.25, 1, 1]]
     assert rows.y is None
-    assert rows.table.to_dict("index") == {
-        2: {"ZONE": "2.0", "memo": "=hi", "Town": "OSLO ", "size": "01.250"}
-    }
+    assert rows.table.to_dict("index") == {2: {"ZONE": "2.0", "memo": "=hi", "Town": "OSLO ", "size": "01.250"}}
     assert [(finding.code, finding.columns) for finding in rows.findings] == [("extra_columns", ("memo",))]
 
 
@@ -54,9 +52,7 @@ def test_missing_columns_are_named():
         read("town,sise\nOslo,1\n")
 
 
-@pytest.mark.parametrize(
-    ("line", "y"), [("9,2.5,Bern,1,b", [1]), ("9,2.5,Bern,1", None), ("2.5,Bern,1", None)]
-)
+@pytest.mark.parametrize(("line", "y"), [("9,2.5,Bern,1,b", [1]), ("9,2.5,Bern,1", None), ("2.5,Bern,1", None)])
 def test_one_headerless_row_matches_by_position(line, y):
     rows = read(line)
     assert rows.X.tolist() == [[2.5, 0, 0]]
@@ -97,9 +93,7 @@ def test_an_empty_frame():
 def test_a_typed_row():
     assert typical_row(DATA) == {"Size": 2.5, "town": "Oslo", "zone": "1"}
     assert row_from_values(DATA, typical_row(DATA)).tolist() == [2.5, 1, 0]
-    np.testing.assert_array_equal(
-        row_from_values(DATA, {"Size": 1.125, "town": None}), [1.125, np.nan, np.nan]
-    )
+    np.testing.assert_array_equal(row_from_values(DATA, {"Size": 1.125, "town": None}), [1.125, np.nan, np.nan])
     for wrong in ({"Size": "large"}, {"weight": 1}):
         with pytest.raises(KnnError):
             row_from_values(DATA, wrong)

@@ -108,7 +108,10 @@ def test_the_order_of_the_columns_changes_nothing(metric):
     rng = np.random.default_rng(0)
     train, queries = rng.integers(1, 4, (2, 200, 11)) / 10
     shuffled = rng.permutation(11)
-    first, second = nearest(train, queries, 20, metric), nearest(train[:, shuffled], queries[:, shuffled], 20, metric)
+    first, second = (
+        nearest(train, queries, 20, metric),
+        nearest(train[:, shuffled], queries[:, shuffled], 20, metric),
+    )
     np.testing.assert_array_equal(first.indices, second.indices)
     np.testing.assert_array_equal(first.distances, second.distances)
 

@@ -21,9 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The least populated class")
 N = 150
 RNG = np.random.default_rng(0)
 CODES = RNG.integers(0, 3, N)
-CLEAN = pd.DataFrame(
-    (RNG.normal(size=(N, 3)) + CODES[:, None] * 0.7) * [1, 30, 2000], columns=list("abc")
-).round(4)
+CLEAN = pd.DataFrame((RNG.normal(size=(N, 3)) + CODES[:, None] * 0.7) * [1, 30, 2000], columns=list("abc")).round(4)
 CLEAN["label"] = np.array(["x", "y", "z"])[CODES]
 MIXED = CLEAN.assign(
     id=range(N),
@@ -63,9 +61,7 @@ FILES = {
     "spaced": (as_csv(MIXED).replace(b",", b", "), {}),
     "title": (b"A survey\n\n" + as_csv(CLEAN), {}),
     "stray rows": (
-        b'"Two\nlines"\n'
-        + with_lines_inserted(as_csv(CLEAN), 40, b"\n,,,\nPart 2\na,b,c,label\n")
-        + b"1,2,3,Total\n",
+        b'"Two\nlines"\n' + with_lines_inserted(as_csv(CLEAN), 40, b"\n,,,\nPart 2\na,b,c,label\n") + b"1,2,3,Total\n",
         {},
     ),
     "money": (as_csv(MONEY), {}),
@@ -179,9 +175,7 @@ def test_arrays_are_saved_first(saved, capsys):
 def test_the_script_stands_alone(saved):
     setting = saved("hostile names"), ModelSpec(), SplitPlan(), 5
     source = export.script(*setting)
-    result = subprocess.run(
-        [sys.executable, "-I", "-"], input=source.encode(), capture_output=True, check=True
-    )
+    result = subprocess.run([sys.executable, "-I", "-"], input=source.encode(), capture_output=True, check=True)
     assert figures(result.stdout.decode()) == the_apps(*setting)
     assert "knn_core" not in source
 
@@ -199,7 +193,4 @@ def test_notebooks_run(saved, tmp_path):
         joined.cells += map(nbformat.v4.new_code_cell, ["%reset -f", *sources])
         expected += the_apps(*setting)
     nbclient.execute(joined, cwd=str(tmp_path))
-    assert (
-        figures("".join(output.get("text", "") for cell in joined.cells for output in cell.outputs))
-        == expected
-    )
+    assert figures("".join(output.get("text", "") for cell in joined.cells for output in cell.outputs)) == expected

@@ -1,0 +1,65 @@
+"""Heat maps."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from knn_core import Evaluation, NoiseCurve
+from knn_core.arrays import Floats
+from knn_core.evaluation.compare import SetupGrid
+from knn_ui.charts.curves import K_AXIS, LEVEL_TITLES
+from knn_ui.charts.figure import Trace, dots, figure, listed, named_axis
+from knn_ui.palette import MAIN
+from knn_ui.sentences import short_model
+from knn_ui.text import chart_text
+
+_MOST_NUMBERED_CLASSES = 14
+
+
+def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
+    levels = [f"{level:g}" for level in noise.levels]
+    best = _stars("Best k at each level", noise.best_ks, np.arange(len(levels)))
+    y = named_axis(levels, title=LEVEL_TITLES[noise.kind], showgrid=False)
+    return figure([_scores(noise.grid, score_title), best], K_AXIS, y, showlegend=True)
+
+
+def setup_grid(grid: SetupGrid, score_title: str) -> go.Figure:
+    spec, k, _ = grid.ranking[0]
+    # The colours are spent on the better part of the range, where the choice is made.
+    scores = _scores(grid.scores, score_title, zmin=float(np.quantile(grid.scores, 0.3)), zmax=float(grid.scores.max()))
+    y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
+    traces = [scores, _stars("Best", [k], [grid.specs.index(spec)])]
+    return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)
+
+
+def confusion(result: Evaluation) -> go.Figure:
+    names = [chart_text(name, 18) for name in result.data.classes]
+    trace = {
+        "type": "heatmap",
+        "z": listed(result.confusion),
+        "colorscale": [[0, "#f4f3fd"], [1, MAIN]],
+        "showscale": False,
+        "texttemplate": "%{z}" if len(names) <= _MOST_NUMBERED_CLASSES else None,
+        "hovertemplate": "%{z} rows<extra></extra>",
+        "xgap": 2,
+        "ygap": 2,
+    }
+    y = named_axis(names, title="True class", autorange="reversed", showgrid=False)
+    return figure([trace], named_axis(names, title="Predicted class"), y, height=max(260, 100 + 18 * len(names)))
+
+
+def _scores(grid: Floats, title: str, **more: Any) -> Trace:
+    bar = {"title": {"text": title, "side": "right"}, "thickness": 12}
+    look = {
+        "colorscale": "Viridis",
+        "colorbar": bar,
+        "ygap": 1,
+        "hovertemplate": "k = %{x}: %{z:.4f}<extra></extra>",
+    }
+    return {"type": "heatmap", "z": listed(grid.round(4)), "x0": 1, "dx": 1} | look | more
+
+
+def _stars(name: str, x: Any, y: Any) -> Trace:
+    marker = {"symbol": "star", "size": 14, "color": "white", "line": {"color": "black", "width": 1}}
+    return dots(name, x, y, "#ffffff") | {"marker": marker, "hoverinfo": "skip", "hovertemplate": None}

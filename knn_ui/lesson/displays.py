@@ -1,0 +1,100 @@
+"""What each step shows under its answer, built from the pages' parts."""
+
+import inspect
+
+import pandas as pd
+import streamlit as st
+
+from knn_core.engine import reference
+from knn_ui import state
+from knn_ui.charts import curves, grids
+from knn_ui.lab import Lab
+from knn_ui.lesson import answers
+from knn_ui.parts import blocks, experiments, maps
+from knn_ui.state import Pick
+
+_REFERENCE_CODE = inspect.getsource(reference.predict)
+
+
+def own_k(lab: Lab) -> Lab:
+    """Each step's slider is its own, and leaves the other pages' k alone."""
+    visit = state.visit()
+    return lab.set(k=visit.lesson_k.get(visit.settings.step, lab.k))
+
+
+def own_data_link() -> None:
+    st.page_link("pages/data.py", label="**Use your own CSV**", icon=":material/upload_file:")
+
+
+def live_map(lab: Lab, picked: Pick | None = None) -> None:
+    maps.live_map(own_k(lab), f"lesson {state.settings().step}", on_k=_keep_k, picked=picked)
+
+
+def four_steps(lab: Lab) -> None:
+    st.code(_REFERENCE_CODE, "python")
+    live_map(lab, Pick(int(maps.picture_for(lab).test_rows[0])))
+
+
+def scaling(lab: Lab) -> None:
+    panels = maps.rival_panel(lab, scaling="none"), maps.panel_for(maps.picture_for(lab))
+    maps.pair_of_maps(own_k(lab), "lesson scaling", panels, _keep_k)
+    experiments.show_distance_shares(lab)
+
+
+def choosing_k(lab: Lab) -> None:
+    visit = state.visit()
+    if visit.committed:
+        blocks.lead(answers.after_committing(lab), key="_test")
+    else:
+        label = f"Commit to k = {lab.k}, and reveal the test score"
+        st.button(label, icon=":material/visibility:", on_click=lambda: setattr(visit, "committed", True))
+    experiments.show_k_curve(lab.set(reveal=visit.committed))
+
+
+def weighting(lab: Lab) -> None:
+    experiments.show_pair(experiments.vote_pair(lab), experiments.VOTE_NAMES)
+
+
+def noise(lab: Lab) -> None:
+    junk, flips = experiments.noise_curve(lab), experiments.noise_curve(lab.set(kind="label_flips"))
+    left, right = st.columns(2)
+    with left:
+        chart = curves.noise_curves({f"k-NN, k = {lab.k}": junk}, experiments.score_title(lab))
+        blocks.chart(chart, "Score against junk columns", junk.to_frame)
+    with right:
+        blocks.chart(grids.noise_grid(flips, lab.measure_name), "Score for each share of flips and k", flips.grid_frame)
+
+
+def second_dataset(lab: Lab) -> None:
+    rows = [
+        (
+            name,
+            *(f"{runs[column].mean():.3f} ± {runs[column].std():.3f}" for column in ("accuracy", "vote_share")),
+        )
+        for name, runs in answers.tutorial_runs(lab).items()
+    ]
+    blocks.table(
+        pd.DataFrame(rows, columns=["recipe", "accuracy", "mean vote share"]),
+        "The tutorial's recipe and two variants",
+    )
+    blocks.note(f"Mean ± standard deviation over {answers.SEEDS} random splits.")
+    blocks.lead(answers.gap_code_effect(lab), key="_gaps")
+
+
+def checklist(lab: Lab) -> None:
+    experiments.show_checklist(lab, lab, remedies=False)
+    suits, fails = st.columns(2, border=True)
+    suits.markdown(
+        "**k-NN suits** data with a few meaningful features, boundaries of any shape, and answers that you must "
+        "explain by pointing at similar cases."
+    )
+    fails.markdown(
+        "**It struggles** with many features, with rare classes, and where predictions must be quick on millions "
+        "of rows. A mix of numbers and categories needs care, since both share one distance."
+    )
+    own_data_link()
+
+
+def _keep_k(k: int) -> None:
+    visit = state.visit()
+    visit.lesson_k[visit.settings.step] = k

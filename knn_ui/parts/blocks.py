@@ -1,0 +1,59 @@
+"""The pieces that every page is built from."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from knn_core.export import to_csv
+from knn_ui import state
+from knn_ui.charts.figure import CONFIG
+from knn_ui.text import md
+
+_MOST_ROWS, _MOST_COLUMNS = 1000, 120
+
+
+def lead(*sentences: str, key: str = "") -> None:
+    """What the result means, in plain text."""
+    st.container(key=f"lead{key}").markdown(md(" ".join(sentences)))
+
+
+def note(*sentences: str) -> None:
+    st.caption(md(" ".join(sentences)))
+
+
+def chart(figure: go.Figure, name: str, numbers: Callable[[], pd.DataFrame] | None = None) -> None:
+    """`name` says what it shows, for screen readers and for the file of its `numbers`."""
+    if state.settings().projector:
+        large = {"size": 17}
+        axis = {"tickfont": large, "title": {"font": large}}
+        figure.update_layout(font=large, legend={"font": large}, xaxis=axis, yaxis=axis)
+    st.plotly_chart(figure, config=CONFIG, key=f"chart {name}", alt=name)
+    if numbers:
+        download("This table as CSV", name, numbers)
+
+
+def download(label: str, name: str, numbers: Callable[[], pd.DataFrame]) -> None:
+    file = f"{'-'.join(name.lower().split())}.csv"
+    look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
+    st.download_button(label, lambda: to_csv(numbers()), file, "text/csv", key=f"download {name}", **look)
+
+
+def table(frame: pd.DataFrame, name: str, *, scores: Sequence[str] = (), **more: Any) -> Any:
+    """`scores` are columns to show to four decimals."""
+    config = {column: st.column_config.NumberColumn(format="%.4f") for column in scores}
+    shown = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
+    more.setdefault("hide_index", frame.index.name is None)
+    event = st.dataframe(shown, column_config=config, alt=name, placeholder="–", **more)
+    if shown.shape != frame.shape:
+        note(f"Showing {len(shown):,} of {len(frame):,} rows and {shown.shape[1]:,} of {frame.shape[1]:,} columns.")
+    return event
+
+
+def pick_row(frame: pd.DataFrame, name: str, version: object, **more: Any) -> int:
+    """Shows a table whose rows can be selected; returns the place of that row, or else 0."""
+    select = {"on_select": "rerun", "selection_mode": "single-row-required", "key": f"{name} {hash(version)}"}
+    rows = table(frame, name, height=min(250, 38 + 35 * len(frame)), **select, **more).selection.rows
+    return int(rows[0]) if rows and rows[0] < len(frame) else 0

@@ -1,0 +1,121 @@
+"""Experiments that both a page and the lesson show."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+import knn_core as knn
+from knn_core import Comparison, NoiseCurve
+from knn_core.evaluation import checklist, features, noise
+from knn_core.evaluation.sweep import SplitLuck
+from knn_ui.cache import compute
+from knn_ui.charts import bars, curves
+from knn_ui.controls import setter
+from knn_ui.lab import Lab
+from knn_ui.parts import blocks
+from knn_ui.text import md
+
+SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")
+_REMEDIES: dict[str, tuple[str, dict[str, object], str]] = {
+    "scale": ("compare", {"compare": "scaling"}, "Compare scaled with raw"),
+    "choose_k": ("choose_k", {}, "Choose k"),
+    "baseline": ("compare", {"compare": "setup"}, "Find a better set-up"),
+    "features": ("compare", {"compare": "keep", "keep_by": "select"}, "Keep fewer features"),
+    "test_size": ("choose_k", {"reveal": True}, "Reveal the split luck"),
+}
+
+
+def scaling_pair(lab: Lab) -> Comparison:
+    return Comparison(lab.set(scaling=lab.spec.scaling_when_on).sweep(), lab.set(scaling="none").sweep(), lab.k)
+
+
+def vote_pair(lab: Lab) -> Comparison:
+    return Comparison(lab.set(weights="uniform").sweep(), lab.set(weights="distance").sweep(), lab.k)
+
+
+def show_pair(pair: Comparison, names: tuple[str, str]) -> None:
+    titles = names[0].capitalize(), names[1].capitalize()
+
+    def numbers() -> pd.DataFrame:
+        return pair.to_frame().set_axis(["k", *names], axis=1)
+
+    blocks.chart(curves.pair_curves(pair, titles), f"{titles[0]} against {names[1]}", numbers)
+
+
+def distance_shares(lab: Lab) -> pd.DataFrame:
+    return compute(features.distance_shares, *lab.setup)
+
+
+def show_distance_shares(lab: Lab) -> None:
+    shares = distance_shares(lab)
+    blocks.chart(bars.scaling_bars(shares), "Range and share of the distance", lambda: shares)
+
+
+def show_k_curve(lab: Lab) -> None:
+    sweep, training = lab.sweep(), lab.training_sweep()
+    test = lab.test_sweep() if lab.settings.reveal else None
+
+    def numbers() -> pd.DataFrame:
+        others = {"training_rows": training, "test_rows": test}
+        return sweep.to_frame().assign(**{name: pd.Series(each.scores) for name, each in others.items() if each})
+
+    blocks.chart(curves.k_curve(sweep, training, lab.baselines(), lab.k, test), "Score against k", numbers)
+
+
+def split_luck(lab: Lab) -> SplitLuck:
+    return compute(knn.split_luck, *lab.setup, lab.settings.k_max, measure=lab.measure)
+
+
+def draws_for(lab: Lab) -> int:
+    """Large data varies little from draw to draw."""
+    return 20 if lab.data.n_rows <= 1000 else 3
+
+
+def score_on(lab: Lab) -> str:
+    return "test" if lab.settings.reveal else "cv"
+
+
+def score_title(lab: Lab) -> str:
+    return f"{lab.measure_name}{' on the test rows' if lab.settings.reveal else ', cross-validated'}"
+
+
+def noise_curve(lab: Lab, *, select: bool = False) -> NoiseCurve:
+    """`select` keeps as many features as the clean data has, chosen from the noisy ones."""
+    spec = replace(lab.spec, reduce="select", keep=len(lab.data.features)) if select else lab.spec
+    noisy = lab.settings.kind, None, lab.reach, draws_for(lab)
+    found = compute(knn.noise_curve, lab.data, spec, lab.plan, *noisy, score_on=score_on(lab), measure=lab.measure)
+    return found.at(lab.k)
+
+
+def logistic_noise_curve(lab: Lab) -> NoiseCurve:
+    draws = 2 if lab.data.n_rows <= 1000 else 1  # it is slow to fit, and only a yardstick
+    return compute(
+        noise.logistic_noise_curve,
+        lab.data,
+        lab.plan,
+        lab.settings.kind,
+        draws,
+        score_on=score_on(lab),
+        measure=lab.measure,
+    )
+
+
+def checks(lab: Lab, for_features: Lab) -> list[checklist.Check]:
+    """`for_features` may sample fewer rows, since trying fewer features is the slow part."""
+    fewer = replace(for_features.keep_curve("select").best_against_all, second=for_features.sweep())
+    return checklist.checklist(lab.data, lab.spec, lab.k, lab.sweep(), lab.baselines(), fewer, lab.sizes[1])
+
+
+def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> None:
+    for check in checks(lab, for_features):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            mark = ":green-badge[✓ Yes]" if check.passed else ":red-badge[✗ No]"
+            st.markdown(f"{mark} **{check.title}.** {md(check.detail)}", width="stretch")
+            page, settings, label = _REMEDIES[check.code]
+            if (
+                remedies
+                and not check.passed
+                and st.button(label, icon=":material/arrow_forward:", on_click=setter(**settings))
+            ):
+                st.switch_page(f"pages/{page}.py")

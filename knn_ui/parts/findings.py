@@ -1,0 +1,25 @@
+"""The check-up: what was changed or looks wrong, each with its fix."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from knn_core.data import Finding, Fix
+from knn_ui import loading
+from knn_ui.controls import setter
+from knn_ui.text import md
+
+
+def show_findings(findings: Sequence[Finding]) -> None:
+    for place, finding in enumerate(findings):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            badge = ":orange-badge[Warning]" if finding.severity == "warning" else ":gray-badge[Note]"
+            st.markdown(f"{badge} **{md(finding.message)}** {md(finding.reason)}", width="stretch")
+            if finding.fix:
+                fix_button(finding.fix, f"fix {place} {finding.code}")
+            elif finding.code == "dominant_feature":
+                st.button("Turn scaling on", on_click=setter(scaling="standard"))
+
+
+def fix_button(fix: Fix, key: str) -> None:
+    st.button(md(fix.label), key=key, on_click=loading.choose, args=(fix.choices,))

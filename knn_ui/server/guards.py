@@ -1,0 +1,57 @@
+"""Keeps pages and server from contacting any other host, and uploads from touching the disk."""
+
+import sys
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+POLICY = "; ".join(
+    [
+        "default-src 'self'",
+        "script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:",  # the map viewer is loaded as a blob
+        "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data: blob:",
+        "font-src 'self' data:",
+        "worker-src 'self' blob:",
+        "object-src 'none'",
+        "base-uri 'self'",
+        "form-action 'self'",
+    ]
+)
+
+
+class SameOriginOnly:
+    """Streamlit would ask an outside service for its own address before judging a foreign origin."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(
+                    {"Content-Security-Policy": POLICY, "Referrer-Policy": "same-origin"}
+                )
+            await send(message)
+
+        if scope["type"] == "lifespan" or _is_ours(Headers(scope=scope)):
+            await self.app(scope, receive, send_with_policy)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await PlainTextResponse("Requests from other sites are not served.", 403)(scope, receive, send)
+
+
+def _is_ours(headers: Headers) -> bool:
+    return "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette moves an upload of over 1 MB to a temporary file. Streamlit enforces the size limit."""
+    MultiPartParser.spool_max_size = sys.maxsize
+
+
+MIDDLEWARE = [Middleware(SameOriginOnly)]

@@ -1,0 +1,44 @@
+"""What runs beside the pages: the warm-up at the start, and the janitor from then on."""
+
+import asyncio
+import gc
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from streamlit import runtime
+from threadpoolctl import threadpool_limits
+
+from knn_ui.lesson.walk import warm_lesson
+from knn_ui.server import guards, kernels
+from knn_ui.server.janitor import Janitor
+
+
+@asynccontextmanager
+async def serve(_: object) -> AsyncIterator[None]:
+    guards.keep_uploads_in_memory()
+    threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
+    kernels.hold_visitors()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    sweeping = asyncio.create_task(_keep_sweeping())
+    host = st.get_option("server.address").replace("0.0.0.0", "localhost")
+    print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}", flush=True)
+    yield
+    sweeping.cancel()
+
+
+def _warm_up() -> None:
+    gc.freeze()  # later collections skip all that the imports made
+    kernels.load()
+    warm_lesson()
+    gc.collect()
+    gc.freeze()
+
+
+async def _keep_sweeping() -> None:
+    grace = st.get_option("server.disconnectedSessionTTL")
+    janitor = Janitor(runtime.get_instance(), grace)
+    while True:
+        await asyncio.sleep(min(5, max(1, grace)))
+        janitor.sweep()

@@ -1,0 +1,51 @@
+"""The bounded queues that work waits in, so that one visitor's large job cannot stall the others."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from knn_core import KnnError
+
+_LARGE_CELLS = 150_000
+
+
+class Queue:
+    """First come, first served, a few at a time."""
+
+    def __init__(self, at_once: int, longest: int) -> None:
+        self.at_once, self.longest = at_once, longest
+        self._tickets: list[object] = []
+        self._moved = threading.Condition()
+
+    @contextmanager
+    def turn(self, tell: Callable[[int], None]) -> Iterator[None]:
+        """While waiting, `tell` hears how many jobs are ahead; it gives up the place by raising."""
+        ticket = object()
+        with self._moved:
+            if len(self._tickets) >= self.at_once + self.longest:
+                raise KnnError("The server is busy with other visitors' work. Try again in a minute.")
+            self._tickets.append(ticket)
+        try:
+            while ahead := self._wait(ticket):
+                tell(ahead)
+            yield
+        finally:
+            with self._moved:
+                self._tickets.remove(ticket)
+                self._moved.notify_all()
+
+    def _wait(self, ticket: object) -> int:
+        with self._moved:
+            is_up = self._moved.wait_for(lambda: self._tickets.index(ticket) < self.at_once, timeout=0.2)
+            return 0 if is_up else self._tickets.index(ticket)
+
+
+_longest = int(os.environ.get("KNN_LAB_QUEUE", 60))
+_small = Queue(2, 10 * _longest)
+_large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)
+_exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, so nothing else waits for them
+
+
+def queue_for(cells: int, *, exact: bool) -> Queue:
+    return _exact if exact else _large if cells > _LARGE_CELLS else _small

@@ -1,0 +1,87 @@
+"""Choose the data, see how it was read, and check it."""
+
+import pandas as pd
+import streamlit as st
+
+from knn_core import SAMPLES
+from knn_core.data import FixableError, ReadOptions, dominant_feature
+from knn_ui import lab as labs
+from knn_ui import loading, shell, state
+from knn_ui.cache import compute
+from knn_ui.charts import bars
+from knn_ui.lab import Lab, preview
+from knn_ui.parts import blocks, columns, findings, upload
+from knn_ui.sources import Source
+from knn_ui.state import Failure
+from knn_ui.text import counted, md
+
+
+def load(source: Source) -> None:
+    state.visit().wanted = source
+
+
+def target_menu(source: Source, names: tuple[str, ...], target: str | None) -> None:
+    def choose(name: str) -> None:
+        loading.choose(source.choices.with_target(name))
+
+    bound = state.bind(f"target {hash(names)}", target if target in names else None, choose)
+    st.selectbox("Target: the column to predict", names, **bound)
+
+
+def show_failure(failure: Failure, kept: str) -> None:
+    shell.show_error(failure.error)
+    with st.container(horizontal=True):
+        if isinstance(failure.error, FixableError):
+            findings.fix_button(failure.error.fix, "fix failure")
+        st.button(f"Go on with {md(kept)}", on_click=lambda: setattr(state.visit(), "failure", None))
+    if failure.source.key not in SAMPLES:
+        understood, sheets = (failure.table.reading, failure.table.sheets) if failure.table else (ReadOptions(), ())
+        upload.reading_controls(failure.source, understood, sheets, load)
+    if failure.table:
+        target_menu(failure.source, failure.table.names, failure.source.choices.target)
+        blocks.table(failure.table.preview(10), "The first rows, as typed")
+
+
+def show_dataset(lab: Lab, source: Source) -> None:
+    data = lab.data
+    st.header(md(data.name), anchor=False)
+    size = f"{counted(data.n_rows, 'row')} and {counted(len(data.features), 'feature')}"
+    blocks.lead(f"{size}, to tell {len(data.classes)} classes of “{data.target}” apart.")
+    if sample := SAMPLES.get(source.key):
+        blocks.note(sample.description, "Source:", sample.credit)
+    else:
+        upload.reading_controls(source, data.table.reading, data.table.sheets, load)
+    choice, counts = st.columns([2, 3], gap="large")
+    with choice:
+        target_menu(source, data.columns, data.target)
+        blocks.note(data.target_reason)
+        st.page_link("pages/boundary.py", label="See the decision boundary", icon=":material/arrow_forward:")
+    with counts:
+        blocks.chart(
+            bars.class_bars(data.classes, pd.Series(data.class_counts.values()), "Rows", ",d"),
+            "Rows in each class",
+        )
+
+    st.subheader("Check-up", anchor=False)
+    dominant = compute(dominant_feature, data) if lab.spec.scaling == "none" else None
+    if found := [*([dominant] if dominant else []), *data.findings]:
+        findings.show_findings(found)
+    else:
+        st.success("Nothing here would fool k-NN.", icon=":material/check:")
+
+    st.subheader("Columns", anchor=False)
+    blocks.note("The columns in use are the features: k-NN measures distance on them. Click a cell to change it.")
+    columns.column_editor(data)
+    st.subheader("First rows", anchor=False)
+    blocks.table(compute(preview, data, lab.plan, lab.settings.reveal), "The first rows", height=300)
+
+
+visit, lab = state.visit(), labs.current()
+st.title("Data", anchor=False)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    upload.uploader("Use your own CSV, Excel or ARFF file, or pick a sample in the sidebar", "data file", load)
+    upload.paste_box(load)
+if visit.failure:
+    show_failure(visit.failure, lab.data.name)
+else:
+    show_dataset(lab, loading.source_in_hand(visit))

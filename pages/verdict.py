@@ -1,0 +1,113 @@
+"""How good the model is, where it fails, and whether the result can be trusted."""
+
+import streamlit as st
+
+from knn_core import Evaluation
+from knn_core.evaluation.budget import Workload
+from knn_core.evaluation.verdict import prediction_times
+from knn_ui import lab as labs
+from knn_ui import sentences
+from knn_ui.cache import compute
+from knn_ui.charts import bars, curves, grids
+from knn_ui.controls import tabs
+from knn_ui.lab import Lab
+from knn_ui.parts import blocks, experiments, maps
+from knn_ui.parts.estimate import affordable
+from knn_ui.parts.reveal import reveal_button
+from knn_ui.text import counted
+
+
+def by_class(lab: Lab) -> None:
+    result = lab.evaluation()
+    matrix, recall = st.columns(2)
+    with matrix:
+        blocks.chart(grids.confusion(result), "Confusion matrix", result.confusion_frame)
+    with recall:
+        chart = bars.class_bars(
+            lab.data.classes,
+            result.recall().recall.dropna(),
+            "Recall: the share of the class that is found",
+            ".0%",
+        )
+        blocks.chart(chart, "Recall by class", result.recall)
+
+
+def by_share(lab: Lab) -> None:
+    table = lab.evaluation().by_share()
+    share, rows, right, _ = table.iloc[-1]
+    blocks.lead(
+        f"With a vote share near {share:.0%}, {right:,.0f} of {rows:,.0f} answers are right.",
+        "A vote share is not a probability.",
+        key="_tab",
+    )
+    blocks.chart(curves.share_curve(table), "Vote share against how often it is right", lambda: table)
+
+
+def list_mistakes(lab: Lab, result: Evaluation, name: str) -> None:
+    if len(wrong := result.mistakes()):
+        blocks.note("Select a row to see its neighbours.")
+        place = blocks.pick_row(wrong, name, tuple(wrong.index[:1000]))
+        blocks.download("This table as CSV", name, result.mistakes)
+        maps.explain_line(lab, int(wrong.index[place]))
+
+
+def wrong_rows(lab: Lab) -> None:
+    result = lab.evaluation()
+    blocks.lead(f"The model is wrong on {counted(result.wrong, 'test row')}.", key="_tab")
+    list_mistakes(lab, result, "Wrong rows")
+
+
+def doubtful_labels(lab: Lab) -> None:
+    result = lab.outvoted()
+    blocks.lead(
+        f"The neighbours contradict the label of {result.wrong:,} of {result.total:,} training rows.",
+        "The surest cases may be mislabelled.",
+        key="_tab",
+    )
+    list_mistakes(lab, result, "Doubtful labels")
+
+
+def speed(lab: Lab) -> None:
+    table = compute(prediction_times, *lab.setup, min(5, lab.sizes[0]))
+    rows, time = table.iloc[-1]
+    blocks.lead(
+        f"With {rows:,.0f} training rows, finding one row's nearest five takes {time:.2g} microseconds on this server.",
+        key="_tab",
+    )
+    blocks.chart(curves.time_curve(table), "Prediction time against training size", lambda: table)
+    blocks.note("k-NN does no work in training and all of it in predicting, so more rows mean slower answers.")
+
+
+whole = labs.current()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Verdict", anchor=False, width="stretch")
+    reveal_button(whole, primary=True)
+lab = affordable(whole, "verdict", Workload(searches=3, fits=2))
+if lab.settings.reveal:
+    result, rivals = lab.evaluation(), lab.baselines(on_test=True)
+    blocks.lead(sentences.test_score(result), sentences.against_baselines(result.accuracy, rivals))
+    with st.grid(4, min_column_width=140):
+        st.metric("Test rows right", f"{result.right:,} of {result.total:,}", border=True)
+        st.metric(
+            "Balanced accuracy",
+            f"{result.balanced_accuracy:.4f}",
+            border=True,
+            help="The mean of the classes' recalls.",
+        )
+        st.metric("Mean vote share", f"{result.mean_share:.4f}", border=True)
+        st.metric("Tied votes", f"{result.ties:,}", border=True)
+    {
+        "classes": by_class,
+        "shares": by_share,
+        "wrong": wrong_rows,
+        "suspects": doubtful_labels,
+        "time": speed,
+    }[tabs("verdict")](lab)
+else:
+    blocks.lead(
+        sentences.verdict_by_cv(lab.sweep(), lab.k, lab.baselines()),
+        f"The {lab.sizes[1]:,} test rows give the final verdict: reveal them once you have settled on a model.",
+    )
+    {"suspects": doubtful_labels, "time": speed}[tabs("verdict", without=("classes", "shares", "wrong"))](lab)
+st.subheader("Checklist", anchor=False)
+experiments.show_checklist(lab, affordable(whole, "checklist", Workload(searches=20, fits=80)))
