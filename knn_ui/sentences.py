@@ -9,12 +9,6 @@ from knn_core.maps.paint import Painter
 from knn_ui.text import counted, points, runs
 
 _SCALINGS = {"standard": "standardised", "minmax": "min-max", "robust": "robust", "none": "raw"}
-_VIEWS = {
-    "features": "a slice",
-    "pca": "the PCA plane",
-    "lda": "the LDA plane",
-    "unfolded": "the unfolded sheet",
-}
 _NOISE = {
     "junk_columns": "With {:g} junk columns",
     "label_flips": "With {:.0%} of the training labels flipped",
@@ -34,8 +28,7 @@ def picture_title(painter: Painter | None) -> str:
     model, features = painter.view.model, len(painter.view.model.data.features)
     if painter.refit:
         return f"a different model, refitted on these axes ({short_model(model.spec)})"
-    where = "" if features <= 2 and painter.view.kind == "features" else f", on {_VIEWS[painter.view.kind]}"
-    return f"full model ({counted(features, 'feature')}, {short_model(model.spec)}){where}"
+    return f"the full model ({counted(features, 'feature')}, {short_model(model.spec)})"
 
 
 def noise_level(kind: str, level: float) -> str:

@@ -63,7 +63,7 @@ def _dataset_menu(lab: Lab, source: Source) -> None:
     bound = state.bind(f"dataset {hash(tuple(titles.values()))}", source.key, switch)
     st.selectbox("Dataset", list(titles), format_func=titles.__getitem__, **bound)
     train, test = lab.sizes
-    st.caption(f"{train:,} training and {test:,} test rows · {counted(len(lab.data.features), 'feature')}")
+    st.caption(f"{train:,} training and {test:,} test rows")
 
 
 def _model_controls(lab: Lab) -> None:

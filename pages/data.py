@@ -44,7 +44,7 @@ def show_failure(failure: Failure, kept: str) -> None:
 
 def show_dataset(lab: Lab, source: Source) -> None:
     data = lab.data
-    st.header(md(data.name), anchor=False)
+    st.header(md(SAMPLES[source.key].title if source.key in SAMPLES else data.name), anchor=False)
     size = f"{counted(data.n_rows, 'row')} and {counted(len(data.features), 'feature')}"
     blocks.lead(f"{size}, to tell {len(data.classes)} classes of “{data.target}” apart.")
     if sample := SAMPLES.get(source.key):

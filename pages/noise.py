@@ -81,7 +81,8 @@ def cause_and_cure(lab: Lab) -> None:
     found, cured = experiments.noise_curve(lab), experiments.noise_curve(lab, select=True)
     blocks.lead(
         f"On clean data a row's nearest neighbour is {contrast.ratio.iloc[0]:.0%} as far away as the farthest row.",
-        f"{sentences.noise_level(found.kind, found.levels[-1])} it is {contrast.ratio.iloc[-1]:.0%}, so “nearest” means less.",
+        sentences.noise_level(found.kind, found.levels[-1]),
+        f"it is {contrast.ratio.iloc[-1]:.0%}, so “nearest” means less.",
         f"Selecting features first takes the score from {found.mean[-1]:.4f} to {cured.mean[-1]:.4f}.",
     )
     cause, cure = st.columns(2)

@@ -35,7 +35,7 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page) -> None:
     """Waits until the script has run and every chart and map is drawn."""
     page.evaluate("window.quietSince = performance.now()")
-    page.wait_for_function(_IS_QUIET, polling=30, timeout=120_000)
+    page.wait_for_function(_IS_QUIET, polling=30, timeout=60_000)
 
 
 def visit(page: Page, url: str) -> None:

@@ -64,10 +64,8 @@ def _as_categories(column: Column, cells: pa.ChunkedArray | None, as_typed: bool
 
 def _with_missing(column: Column, missing: tuple[str, ...]) -> Column:
     style = replace(column.style, missing=missing)
-    if column.labels is None:
-        declared = declared_numbers(style)
-    else:
-        declared = codes_in(column, pa.array(missing), style.decimal)
+    is_number = column.labels is None
+    declared = declared_numbers(style) if is_number else codes_in(column, pa.array(missing), style.decimal)
     values = np.where(np.isin(column.values, declared), np.nan, column.values)
     strays = {text: count for text, count in column.stray_texts.items() if text not in missing}
     return replace(column, values=values, style=style, stray_texts=strays).without_unused_labels()

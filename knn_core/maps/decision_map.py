@@ -132,5 +132,5 @@ def nearness(unit_positions: Floats, resolution: int = 48) -> Floats:
     """(rows, columns): 1 among the drawn training rows, falling to 0 far from all of them."""
     centres = (np.arange(resolution) + 0.5) / resolution
     gaps = nearest(unit_positions, grid_positions(centres, centres), 1).distances.reshape(resolution, resolution)
-    reach = np.clip(0.7 / np.sqrt(len(unit_positions)), 0.05, 0.3)
-    return np.clip(2 - gaps / reach, 0, 1)
+    reach = np.clip(0.9 / np.sqrt(len(unit_positions)), 0.04, 0.3)
+    return np.clip(1.5 - gaps / (2 * reach), 0, 1)

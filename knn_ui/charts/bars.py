@@ -62,7 +62,7 @@ def _bars(name: str, values: ArrayLike, colour: Any, form: str) -> Trace:
 
 
 def _chart(traces: list[Trace], names: list[str], title: str, form: str) -> go.Figure:
-    height = 75 + len(names) * (10 + 14 * len(traces)) + 25 * (len(traces) - 1)
+    height = 75 + max(2, len(names)) * (10 + 14 * len(traces)) + 25 * (len(traces) - 1)
     margin = {"l": 10, "r": 50, "t": 5, "b": 10}
     y = named_axis(names, autorange="reversed", showgrid=False)
     return figure(traces, {"title": title, "tickformat": form}, y, height=height, margin=margin)

@@ -41,7 +41,7 @@ def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circ
 
 
 def band(name: str, x: ArrayLike, middle: ArrayLike, spread: ArrayLike, colour: str) -> Trace:
-    low, high = np.subtract(middle, spread).clip(0), np.add(middle, spread).clip(max=1)
+    low, high = np.maximum(np.subtract(middle, spread), 0), np.minimum(np.add(middle, spread), 1)
     outline = listed(x) + listed(x)[::-1], listed(high) + listed(low)[::-1]
     return curve(
         name,

@@ -27,7 +27,9 @@ def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
 def setup_grid(grid: SetupGrid, score_title: str) -> go.Figure:
     spec, k, _ = grid.ranking[0]
     # The colours are spent on the better part of the range, where the choice is made.
-    scores = _scores(grid.scores, score_title, zmin=float(np.quantile(grid.scores, 0.3)), zmax=float(grid.scores.max()))
+    floor = float(np.quantile(grid.scores, 0.3))
+    title = f"{score_title} (darkest: {floor:.2f} or less)"
+    scores = _scores(grid.scores, title, zmin=floor, zmax=float(grid.scores.max()))
     y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
     traces = [scores, _stars("Best", [k], [grid.specs.index(spec)])]
     return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)

@@ -102,7 +102,7 @@ def second_dataset(lab: Lab) -> Answer:
         2 if with_id.accuracy < benign else min(1, _size_of(written.accuracy - with_id.accuracy)),
         f"As written it scores {written.accuracy:.3f}. With the id it scores {with_id.accuracy:.3f}, while always "
         f"saying benign scores {benign:.3f}: unscaled, the id is nearly the whole distance. And a vote share is no "
-        f"probability: as written, {written.wrong_and_unanimous / written.wrong:.0%} of the wrong answers are unanimous.",
+        f"probability: as written, {written.wrong_and_unanimous / written.wrong:.0%} of wrong answers are unanimous.",
     )
 
 

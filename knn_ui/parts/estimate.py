@@ -28,7 +28,7 @@ def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool =
         f" The model holds only {estimate.train_rows:,} of them, which tends to lower scores." if plan.max_train else ""
     )
     row.markdown(
-        f"**A first estimate.** Scores come from {estimate.scored_rows:,} of about {estimate.all_rows:,} training rows, "
+        f"**A first estimate.** It scores {estimate.scored_rows:,} of about {estimate.all_rows:,} training rows, "
         f"which adds up to ±{points(estimate.margin)}.{fewer}",
         width="stretch",
     )

@@ -113,5 +113,5 @@ def _explain(lab: Lab, painter: Painter, pick: Pick, k: int) -> tuple[Explanatio
 def _subject(lab: Lab, model: Model, row: int) -> str:
     line, label = lab.data.lines[row], lab.data.classes[lab.data.y[row]]
     if row in model.rows:
-        return f"Line {line} is a training row of class {label}; it does not vote for itself."
-    return f"Line {line} is a test row{f' of class {label}' if lab.settings.reveal else ', with its label hidden'}."
+        return f"Line {line} is a training row, labelled {label}; it does not vote for itself."
+    return f"Line {line} is a test row{f', labelled {label}' if lab.settings.reveal else ', with its label hidden'}."

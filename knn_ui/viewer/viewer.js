@@ -371,12 +371,12 @@ class MapCanvas {
     Object.assign(pen, { strokeStyle: "#8888", lineWidth: 1 }).stroke();
     pen.clip();
     if (picture.nearness) this.place(pen, fading(picture.nearness, paper));
-    const radius = (this.radius = viewer.data.scale * Math.min(4.5, Math.max(2.2, Math.sqrt(width * height / (picture.train.length + 1) / span) / 8)));
+    const radius = (this.radius = viewer.data.scale * Math.min(4.5, Math.max(2.6, Math.sqrt(width * height / (picture.train.length + 1) / span) / 8)));
+    picture.train.forEach((spot, i) => { const { shape, colour } = picture.classes[picture.labels[i]]; marker(pen, this.toScreen(spot), radius, shape, colour, paper, radius / 7); });
     picture.test.forEach((spot, i) => {
       const style = picture.classes[panel.testLabels?.[i]];
-      marker(pen, this.toScreen(spot), radius * (style ? .9 : .6), style?.shape, paper, style?.colour ?? ink, style ? 1.6 : .8);
+      marker(pen, this.toScreen(spot), radius * (style ? .9 : .55), style?.shape, paper, style?.colour ?? ink, style ? 1.6 : .8);
     });
-    picture.train.forEach((spot, i) => { const { shape, colour } = picture.classes[picture.labels[i]]; marker(pen, this.toScreen(spot), radius, shape, colour, paper, .7); });
     for (const i of panel.marked) marker(pen, this.toScreen(picture.train[i] ?? picture.test[i - picture.train.length]), radius + 4, "square", null, "#e5322d", 1.3);
     Object.assign(pen, { font: `bold ${font}`, strokeStyle: paper, lineWidth: 4, lineJoin: "round", textAlign: "center" });
     for (const [u, v, code] of picture.names) {

@@ -1,0 +1,37 @@
+import subprocess
+import sys
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+import knn_core as knn
+from tests import oracles
+
+
+def test_it_passes_scikit_learns_own_checks():
+    results = check_estimator(knn.KNNClassifier(), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 40
+
+
+def test_it_answers_as_scikit_learn_does(wine):
+    X, X_test, y, _ = oracles.split(wine)
+    ours, theirs = (kind(7, weights="distance").fit(X, y) for kind in (knn.KNNClassifier, KNeighborsClassifier))
+    np.testing.assert_allclose(ours.predict_proba(X_test), theirs.predict_proba(X_test))
+    for queries in (X_test, None):
+        np.testing.assert_allclose(ours.kneighbors(queries), theirs.kneighbors(queries))
+
+
+def test_it_works_in_a_grid_search(wine):
+    X, _, y, _ = oracles.split(wine)
+    grid = {"knnclassifier__n_neighbors": [1, 5, 22]}
+    search = GridSearchCV(make_pipeline(StandardScaler(), knn.KNNClassifier()), grid).fit(X, y)
+    assert search.cv_results_["mean_test_score"].round(4).tolist() == [0.9197, 0.9440, 0.9760]
+
+
+def test_importing_the_core_loads_no_ui():
+    code = "import sys, knn_core; print({'streamlit', 'plotly'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
