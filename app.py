@@ -1,5 +1,7 @@
 """The page table and the Streamlit app."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from knn_ui import shell
@@ -18,8 +20,9 @@ PAGES = {
 
 
 def main() -> None:
-    pages = [st.Page(f"pages/{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
-    shell.run(st.navigation(pages, position="top"))
+    folder = Path(__file__).with_name("pages")
+    pages = [st.Page(folder / f"{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
+    shell.run(pages)
 
 
 # A function, not a script: otherwise a deep link after a restart runs its page without this file.

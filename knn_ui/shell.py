@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from knn_core import KnnError
-from knn_ui import links, loading, sidebar, state, working
+from knn_ui import links, loading, navigation, sidebar, state, working
 from knn_ui.lab import Lab
 from knn_ui.lesson.walk import lesson_menu
 from knn_ui.state import Visit
@@ -18,8 +18,10 @@ _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</st
 _PROJECTOR_STYLE = "<style>html { font-size: 20px !important; }</style>"
 
 
-def run(page: StreamlitPage) -> None:
+def run(pages: list[StreamlitPage]) -> None:
+    page = st.navigation(pages, position="top")
     visit = state.visit()
+    navigation.know(pages)
     _follow_link(visit)
     st.set_page_config(f"{page.title} · k-NN Lab", "📍", "wide")
     st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))

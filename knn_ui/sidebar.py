@@ -8,6 +8,7 @@ from knn_core.data import dominant_feature
 from knn_ui import cache, links, state
 from knn_ui.controls import control
 from knn_ui.lab import Lab
+from knn_ui.navigation import page_named
 from knn_ui.sources import Source, shared_titles
 from knn_ui.text import counted
 
@@ -26,7 +27,7 @@ def experiment_controls(lab: Lab, source: Source) -> None:
             _split_controls()
     if warnings := _count_warnings(lab):
         st.page_link(
-            "pages/data.py",
+            page_named("data"),
             label=f"{counted(warnings, 'warning')} in the check-up",
             icon=":material/warning:",
         )

@@ -10,6 +10,7 @@ from knn_ui import loading, shell, state
 from knn_ui.cache import compute
 from knn_ui.charts import bars
 from knn_ui.lab import Lab, preview
+from knn_ui.navigation import page_named
 from knn_ui.parts import blocks, columns, findings, upload
 from knn_ui.sources import Source
 from knn_ui.state import Failure
@@ -55,7 +56,7 @@ def show_dataset(lab: Lab, source: Source) -> None:
     with choice:
         target_menu(source, data.columns, data.target)
         blocks.note(data.target_reason)
-        st.page_link("pages/boundary.py", label="See the decision boundary", icon=":material/arrow_forward:")
+        st.page_link(page_named("boundary"), label="See the decision boundary", icon=":material/arrow_forward:")
     with counts:
         blocks.chart(
             bars.class_bars(data.classes, pd.Series(data.class_counts.values()), "Rows", ",d"),

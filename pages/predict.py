@@ -78,7 +78,8 @@ def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predicti
     shown = added.join(rows.table, rsuffix=" (yours)") if added.index.is_unique else added
     place = blocks.pick_row(shown, "Predictions", id(rows))
     blocks.note(
-        f"Select a row to see its neighbours.", f"Far means over {FAR_FACTOR} times the gap that 99% of training rows stay within."
+        f"Select a row to see its neighbours.",
+        f"Far means over {FAR_FACTOR} times the gap that 99% of training rows stay within.",
     )
     inspector.inspect(knn.explain_values(model, rows.X[place], found.k), f"Line {rows.lines[place]} of the new file.")
 

@@ -10,6 +10,7 @@ from knn_ui import state
 from knn_ui.charts import curves, grids
 from knn_ui.lab import Lab
 from knn_ui.lesson import answers
+from knn_ui.navigation import page_named
 from knn_ui.parts import blocks, experiments, maps
 from knn_ui.state import Pick
 
@@ -23,7 +24,7 @@ def own_k(lab: Lab) -> Lab:
 
 
 def own_data_link() -> None:
-    st.page_link("pages/data.py", label="**Use your own CSV**", icon=":material/upload_file:")
+    st.page_link(page_named("data"), label="**Use your own CSV**", icon=":material/upload_file:")
 
 
 def live_map(lab: Lab, picked: Pick | None = None) -> None:

@@ -7,6 +7,7 @@ from knn_ui.controls import setter
 from knn_ui.lab import Lab
 from knn_ui.lesson import answers, displays
 from knn_ui.lesson.steps import STEPS, Step
+from knn_ui.navigation import page_named
 from knn_ui.parts import blocks, maps
 from knn_ui.settings import Settings
 from knn_ui.sources import Source
@@ -79,7 +80,7 @@ def _ask_and_answer(number: int, step: Step) -> None:
         displays.own_k(lab).set(projector=visit.settings.projector).settings, Source(step.sample), step.page
     )
     st.page_link(
-        f"pages/{step.page}.py",
+        page_named(step.page),
         label="Open the full page with these settings",
         icon=":material/arrow_forward:",
         query_params=query,

@@ -13,6 +13,7 @@ from knn_ui.cache import compute
 from knn_ui.charts import bars, curves
 from knn_ui.controls import setter
 from knn_ui.lab import Lab
+from knn_ui.navigation import page_named
 from knn_ui.parts import blocks
 from knn_ui.text import md
 
@@ -118,4 +119,4 @@ def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> Non
                 and not check.passed
                 and st.button(label, icon=":material/arrow_forward:", on_click=setter(**settings))
             ):
-                st.switch_page(f"pages/{page}.py")
+                st.switch_page(page_named(page))

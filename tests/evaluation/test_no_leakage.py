@@ -78,4 +78,6 @@ def test_an_estimate_scores_fewer_rows_and_lies_within_its_margin():
     rough, exact = knn.sweep_k(data, spec, estimate.plan), knn.sweep_k(data)
     assert rough.rows_scored == estimate.scored_rows < exact.rows_scored == estimate.all_rows
     assert abs(rough.score_at(15) - exact.score_at(15)) < estimate.margin
-    assert knn.noise_curve(data, spec, estimate.plan, levels=[0], k=15, score_on="cv").mean[0] == pytest.approx(rough.score_at(15))
+    assert knn.noise_curve(data, spec, estimate.plan, levels=[0], k=15, score_on="cv").mean[0] == pytest.approx(
+        rough.score_at(15)
+    )

@@ -13,7 +13,8 @@ SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
 
 
 @pytest.mark.parametrize(
-    ("scaling", "k", "figure"), [("standard", 5, 0.9630), ("none", 5, 0.7222), ("standard", 22, 0.9815), ("standard", 1, 1)]
+    ("scaling", "k", "figure"),
+    [("standard", 5, 0.9630), ("none", 5, 0.7222), ("standard", 22, 0.9815), ("standard", 1, 1)],
 )
 def test_test_scores(wine, scaling, k, figure):
     assert round(knn.evaluate(wine, knn.ModelSpec(scaling=scaling), PLAN, k=k).accuracy, 4) == figure

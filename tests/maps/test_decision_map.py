@@ -50,7 +50,9 @@ def test_the_pca_plane_and_its_refit_from_scikit_learn_alone(rows, features):
     X = StandardScaler().fit_transform(X)
     pca, oracle = PCA(2).fit(X), oracles.classifier(SPEC, 15)
     full, refit = (knn.decision_map(data, view="pca", k_max=15, resolution=130, refit=flag) for flag in (False, True))
-    np.testing.assert_array_equal(full.classes_at(15).ravel(), oracle.fit(X, y).predict(pca.inverse_transform(pixels(full))))
+    np.testing.assert_array_equal(
+        full.classes_at(15).ravel(), oracle.fit(X, y).predict(pca.inverse_transform(pixels(full)))
+    )
     np.testing.assert_array_equal(refit.classes_at(15).ravel(), oracle.fit(pca.transform(X), y).predict(pixels(refit)))
 
 
@@ -61,7 +63,9 @@ def test_a_slice_holds_the_other_features_at_typical_values(mixed, axes):
     rows = np.tile(np.nanmedian(X, axis=0), (1600, 1))
     rows[:, 4] = np.bincount(X[~np.isnan(X[:, 4]), 4].astype(int)).argmax()
     for name, values in zip(axes, pixels(chart).T, strict=False):
-        rows[:, mixed.features.index(name)] = np.array([np.nan, 0, 1, 2])[values.round().astype(int)] if name == "shade" else values
+        rows[:, mixed.features.index(name)] = (
+            np.array([np.nan, 0, 1, 2])[values.round().astype(int)] if name == "shade" else values
+        )
     np.testing.assert_array_equal(chart.classes_at(5).ravel(), oracles.pipeline(mixed).fit(X, y).predict(rows))
 
 
@@ -78,7 +82,9 @@ def test_a_second_model_is_painted_on_the_same_surface(wine):
 def test_the_default_view_agrees_with_the_model(name):
     data = knn.load_sample(name)
     chart = knn.decision_map(data, k_max=5, resolution=280)
-    columns, rows = (np.abs(axis[:, None] - chart.test_positions[:, i]).argmin(axis=0) for i, axis in enumerate((chart.xs, chart.ys)))
+    columns, rows = (
+        np.abs(axis[:, None] - chart.test_positions[:, i]).argmin(axis=0) for i, axis in enumerate((chart.xs, chart.ys))
+    )
     counted = (chart.classes_at(5)[rows, columns] == knn.evaluate(data).predictions).mean()
     assert chart.agreement_at(5) == pytest.approx(counted)
     assert counted >= 0.95

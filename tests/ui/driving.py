@@ -1,0 +1,65 @@
+"""Runs the real pages without a browser."""
+
+import re
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+import app
+from knn_ui.settings import OPTIONS
+
+SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
+TABS = {
+    "data": [{}],
+    "boundary": [{"boundary": "map"}, *({"boundary": "side", "pair": pair} for pair in OPTIONS["pair"].choices)],
+    "choose_k": [{}],
+    **{page: [{page: tab} for tab in OPTIONS[page].choices] for page in ("compare", "noise", "verdict", "predict")},
+}
+
+
+def open_page(page, **query):
+    test = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
+    test.query_params.update({name: str(value) for name, value in query.items()})
+    run(test)
+    return test if page == "lesson" else go(test, page)
+
+
+def run(test):
+    test.run()
+    assert not test.exception, test.exception[0].stack_trace
+    return test
+
+
+def go(test, page, **settings):
+    visit(test).change(**settings)
+    return run(test.switch_page(str(Path(app.__file__).with_name("pages") / f"{page}.py")))
+
+
+def visit(test):
+    return test.session_state["visit"]
+
+
+def click(test, label):
+    next(button for button in test.button if plain(button.label) == label).click()
+    return run(test)
+
+
+def upload(test, name, content):
+    test.file_uploader[0].upload(name, content)
+    return run(test)
+
+
+def plain(markdown):
+    return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+
+
+def text(test):
+    kinds = (
+        test.main.markdown,
+        test.main.caption,
+        test.main.warning,
+        test.main.error,
+        test.main.success,
+        test.main.metric,
+    )
+    return plain(" ".join(element.value for kind in kinds for element in kind))

@@ -1,0 +1,78 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+
+import numpy as np
+import pytest
+
+import knn_core as knn
+from knn_ui import cache, state
+from knn_ui.server import guards
+from knn_ui.server.janitor import Janitor
+from knn_ui.turns import Queue
+from tests.ui.driving import go, open_page, upload, visit
+
+
+def test_datasets_that_differ_in_one_cell_are_cached_apart():
+    X = np.random.default_rng(0).normal(size=(60_000, 2))
+    first = knn.Dataset.from_arrays(X, X[:, 1] > 0)
+    X[31_234, 0] += 1
+    cell = mock.Mock(side_effect=lambda data: data.X[31_234, 0])
+    values = [cache.compute(cell, data) for data in (first, knn.Dataset.from_arrays(X, X[:, 1] > 0), first)]
+    assert (values[0] + 1, values[0], cell.call_count) == (values[1], values[2], 2)
+
+
+def test_the_cache_stays_within_its_bytes(monkeypatch):
+    monkeypatch.setenv("BUDGET", "4")
+    monkeypatch.setattr(cache, "_shared", store := cache._new_store("BUDGET", 0))
+    for size in range(100_000, 100_020):
+        cache.compute(np.zeros, size)
+    assert 3 * cache.MB < sum(result.nbytes for result, _ in store.values()) <= 4 * cache.MB
+    assert len(cache.compute(np.zeros, 10**6)) == 10**6
+
+
+def test_visitors_who_miss_together_compute_once():
+    slow = mock.Mock(side_effect=lambda: time.sleep(0.1))
+    with ThreadPoolExecutor(8) as visitors:
+        list(visitors.map(lambda _: cache.compute(slow), range(8)))
+    assert slow.call_count == 1
+
+
+def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
+    queue, told = Queue(at_once=1, longest=1), threading.Event()
+
+    def wait_in_line():
+        with queue.turn(lambda ahead: ahead == 1 and told.set()):
+            return "served"
+
+    with ThreadPoolExecutor(1) as visitor:
+        with queue.turn(print):
+            second = visitor.submit(wait_in_line)
+            assert told.wait(10) and not second.done()
+            with pytest.raises(knn.KnnError, match="busy"):
+                wait_in_line()
+        assert second.result(10) == "served"
+
+
+def test_an_upload_is_freed_after_its_owner_leaves(mixed_frame):
+    shared = go(open_page("data"), "choose_k") and len(cache._shared)
+    test = go(upload(open_page("data"), "bugs.csv", mixed_frame.to_csv(index=False).encode()), "choose_k")
+    owner, server = visit(test), mock.Mock()
+    assert len(cache._shared) == shared
+    for connected, grace in ((True, 0), (False, 60), (False, 0)):
+        assert owner.own and any(key[0] == owner.session for key in cache._private)
+        server.is_active_session.return_value = connected
+        Janitor(server, grace).sweep()
+    assert not owner.own and owner.session not in state.visits
+    assert not any(key[0] == owner.session for key in cache._private)
+
+
+@pytest.mark.parametrize("kind", ["http", "websocket"])
+@pytest.mark.parametrize(("origin", "passes"), [(b"http://laptop:8501", True), (b"http://other.invalid", False)])
+def test_foreign_origins_never_reach_streamlit(kind, origin, passes):
+    streamlit, send = mock.AsyncMock(), mock.AsyncMock()
+    scope = {"type": kind, "headers": [(b"host", b"laptop:8501"), (b"origin", origin)]}
+    with pytest.raises(StopIteration):  # mocks never wait, so one step runs it to its end
+        guards.SameOriginOnly(streamlit)(scope, mock.AsyncMock(), send).send(None)
+    assert (streamlit.called, send.called) == (passes, not passes)
