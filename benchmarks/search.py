@@ -39,7 +39,9 @@ def kd_tree(train: np.ndarray, queries: np.ndarray) -> np.ndarray:
     return cKDTree(train).query(queries, K, workers=-1)[0]
 
 
-def race(name: str, train: np.ndarray, queries: np.ndarray, peers: list[Peer], metric: str = "euclidean", p: float = 3) -> None:
+def race(
+    name: str, train: np.ndarray, queries: np.ndarray, peers: list[Peer], metric: str = "euclidean", p: float = 3
+) -> None:
     ours, found = timed(lambda: knn.nearest(train, queries, K, metric, p=p))
     times = []
     for peer in peers:
@@ -51,14 +53,28 @@ def race(name: str, train: np.ndarray, queries: np.ndarray, peers: list[Peer], m
 
 def normal(rows: int, features: int) -> tuple[str, np.ndarray, np.ndarray]:
     rng, queries = np.random.default_rng(features), min(rows // 4, 10_000 if features < 100 else 2000)
-    return f"{rows:,} × {features}, {queries:,} queries", rng.normal(size=(rows, features)), rng.normal(size=(queries, features))
+    return (
+        f"{rows:,} × {features}, {queries:,} queries",
+        rng.normal(size=(rows, features)),
+        rng.normal(size=(queries, features)),
+    )
 
 
 def euclidean() -> None:
     peers = {"scikit-learn": scikit_learn, "faiss flat": faiss_flat}
     peers |= {"intelex": intelex} if importlib.util.find_spec("sklearnex") else {}
     heading("Euclidean search", "Training rows × features", "Ours", *peers)
-    for shape in ((5000, 8), (5000, 20), (5000, 100), (5000, 800), (30_000, 50), (30_000, 200), (200_000, 8), (200_000, 20), (200_000, 800)):
+    for shape in (
+        (5000, 8),
+        (5000, 20),
+        (5000, 100),
+        (5000, 800),
+        (30_000, 50),
+        (30_000, 200),
+        (200_000, 8),
+        (200_000, 20),
+        (200_000, 800),
+    ):
         race(*normal(*shape), list(peers.values()))
 
 

@@ -33,7 +33,9 @@ def synthetic(rows: int, features: int, classes: int = 3, seed: int = 0) -> knn.
 
 
 def seconds(value: float) -> str:
-    return f"{value * 1000:.0f} ms" if 0.01 <= value < 1 else f"{value * 1000:.1f} ms" if value < 1 else f"{value:.1f} s"
+    return (
+        f"{value * 1000:.0f} ms" if 0.01 <= value < 1 else f"{value * 1000:.1f} ms" if value < 1 else f"{value:.1f} s"
+    )
 
 
 def heading(title: str, *columns: str) -> None:

@@ -9,14 +9,17 @@ from knn_core.errors import KnnError
 # Left to choose among all code pages, the detector garbles short Western files.
 DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 READ_AS_UTF8 = ("ascii", "utf-8-sig")
+_ENOUGH_ASCII = 200_000
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 with plain line ends, and the encoding that it came in."""
-    encoding = encoding or _detect(content)
+    is_ascii = content.isascii()
+    # The rest of an all-ASCII file could tell the detector nothing more.
+    encoding = encoding or _detect(content[:_ENOUGH_ASCII] if is_ascii else content)
     try:
         # ASCII is UTF-8 already, which spares a large file two copies.
-        unchanged = encoding in ("ascii", "utf-8") and content.isascii()
+        unchanged = encoding in ("ascii", "utf-8") and is_ascii
         text = content if unchanged else content.decode(encoding).encode()
     except UnicodeError:
         raise KnnError(

@@ -1,5 +1,7 @@
 """Rows with the same features, which must stay on one side of every split."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,10 @@ CELLS_PER_BLOCK = 1 << 16
 
 def row_ids(X: Floats) -> Ints:
     """(rows,) equal for identical rows, numbered in order of first appearance."""
-    ids: Ints = pd.factorize(_row_hashes(X))[0]
+    with ThreadPoolExecutor(2) as pool:
+        hashes = np.concatenate(list(pool.map(_row_hashes, np.array_split(X, 2))))
+    ordered = np.sort(hashes)  # far quicker than numbering them, and most large tables have no repeats
+    ids: Ints = pd.factorize(hashes)[0] if (ordered[1:] == ordered[:-1]).any() else np.arange(len(X))
     return ids
 
 

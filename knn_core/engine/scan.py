@@ -18,7 +18,7 @@ from knn_core.engine.lanes import WIDTH
 from knn_core.engine.scores import TILE, cutoff_for, reach_of, score_rows, shrink
 
 _BLOCK = 8 * WIDTH  # queries that share one pass over the training rows
-_CHUNK_BYTES = 200_000  # a chunk and its scores stay in the L2 cache
+_CHUNK_BYTES = 2_000_000  # a chunk and its scores stay in the cache
 
 
 class _Side(NamedTuple):
@@ -43,13 +43,13 @@ class _Scratch(NamedTuple):
     power: Floats  # (1,)
 
 
-def scan_search(train: Floats, queries: Floats, p: float, indices: Ints, distances: Floats) -> None:
-    """Fill `indices` and `distances`, both (queries, k)."""
+def scan_search(train: Floats, queries: Floats, p: float, indices: Ints, distances: Floats, *, largest: float) -> None:
+    """Fill `indices` and `distances`, both (queries, k). No value is further from zero than `largest`."""
     features, k = train.shape[1], indices.shape[1]
     # A middle value, unlike a mean, leaves ordinary rows near the origin whatever the outliers.
     sample = np.sort(train[:: max(1, len(train) // 15)], axis=0)
     centre = sample[len(sample) // 2].copy()
-    span = max(_span(train, centre), _span(queries, centre), 1e-290)
+    span = max(2 * largest, 1e-290)
     scale = 2.0 ** (int(40 if p == np.inf else min(40, 100 / p)) - 1 - np.ceil(np.log2(span)))
     rows = _roughen(train, centre, scale, p)
     offsets = rows.lengths * shrink(features) if p == 2 else np.zeros(len(rows.rough))
@@ -66,13 +66,18 @@ def scan_search(train: Floats, queries: Floats, p: float, indices: Ints, distanc
 
 def _roughen(exact: Floats, centre: Floats, scale: float, p: float) -> _Side:
     padded = TILE * -(-len(exact) // TILE)
-    side = _Side(kernel_input(exact), np.zeros((padded, exact.shape[1]), np.float32), np.zeros(padded))
-    _fill_side(side, centre, scale, p)
+    side = _Side(kernel_input(exact), np.empty((padded, exact.shape[1]), np.float32), np.zeros(padded))
+    side.rough[len(exact) :] = 0
+
+    def fill(block: slice) -> None:
+        _fill_side(_Side(*(part[block] for part in side)), centre, scale, p)
+
+    pool.run_blocks(fill, len(exact), cost=20 * exact.shape[1])
     return side
 
 
 def _scratch(rows: int, features: int, k: int, p: float) -> _Scratch:
-    tiles = min(rows // TILE, max(32, _CHUNK_BYTES // (4 * TILE * (features + WIDTH))))
+    tiles = min(rows // TILE, max(64, _CHUNK_BYTES // (4 * TILE * (features + WIDTH))))
     capacity = 8 * k + 32
     return _Scratch(
         panels=_aligned(_BLOCK // WIDTH, features, WIDTH),
@@ -95,19 +100,6 @@ def _aligned(*shape: int) -> Floats:
     spare = np.empty(size + WIDTH, np.float32)
     skip = -spare.__array_interface__["data"][0] % 64 // 4
     return spare[skip : skip + size].reshape(shape)
-
-
-def _span(rows: Floats, centre: Floats) -> float:
-    widest = np.zeros(len(centre))
-    _widen(kernel_input(rows), centre, widest)
-    return float(widest.max())
-
-
-@kernel
-def _widen(rows: Floats, centre: Floats, widest: Floats) -> None:
-    for i in range(len(rows)):
-        for j in range(len(centre)):
-            widest[j] = max(widest[j], abs(rows[i, j] - centre[j]))
 
 
 @kernel

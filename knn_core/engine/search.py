@@ -40,19 +40,22 @@ def nearest(
 ) -> Neighbors:
     """The k training rows nearest to each query. Both arrays are (rows, features); `p` is Minkowski's."""
     power = ModelSpec(metric=metric, p=p).power
-    rows, asked = _checked(train, "training rows"), _checked(queries, "queries")
+    rows, asked = _as_table(train, "training rows"), _as_table(queries, "queries")
+    largest = max(_largest_in(rows, "training rows"), _largest_in(asked, "queries"))
     if rows.shape[1] != asked.shape[1]:
         raise KnnError(f"The training rows have {rows.shape[1]} features but the queries {asked.shape[1]}.")
     require_k(k, len(rows))
     if metric == "cosine":
-        rows, asked = _on_unit_sphere(rows, asked)
+        (rows, asked), largest = _on_unit_sphere(rows, asked), 1
     indices: Ints = np.empty((len(asked), k), np.int64)
     distances = np.empty((len(asked), k))
     if len(asked):
         kept = _without_spare_copies(rows, k) if len(asked) > 100 else None
         rows = rows if kept is None else rows[kept]
-        search = tree_search if _tree_is_faster(len(rows), rows.shape[1], len(asked)) else scan_search
-        search(rows, asked, power, indices, distances)
+        if _tree_is_faster(len(rows), rows.shape[1], len(asked)):
+            tree_search(rows, asked, power, indices, distances)
+        else:
+            scan_search(rows, asked, power, indices, distances, largest=largest)
         indices = indices if kept is None else kept[indices]
     return Neighbors(frozen(indices), frozen(distances**2 / 2 if metric == "cosine" else distances))
 
@@ -70,16 +73,21 @@ def require_k(k: int, rows: int) -> None:
         raise KnnError(f"k must be a whole number from 1 to {rows:,}, the number of training rows, not {k}.")
 
 
-def _checked(values: ArrayLike, what: str) -> Floats:
+def _as_table(values: ArrayLike, what: str) -> Floats:
     try:
         array = kernel_input(values)
     except (TypeError, ValueError) as error:
         raise KnnError(f"The {what} must be a table of numbers: {error}") from error
     if array.ndim != 2 or not array.shape[1]:
         raise KnnError(f"The {what} must have the shape (rows, features), not {array.shape}.")
-    if array.size and not max(array.max(), -array.min()) <= _LARGEST_VALUE:
-        raise KnnError(f"The {what} hold a gap, or a value beyond ±{_LARGEST_VALUE:g}. Fill or remove it.")
     return array
+
+
+def _largest_in(table: Floats, what: str) -> float:
+    largest = float(max(table.max(initial=0), -table.min(initial=0)))
+    if not largest <= _LARGEST_VALUE:
+        raise KnnError(f"The {what} hold a gap, or a value beyond ±{_LARGEST_VALUE:g}. Fill or remove it.")
+    return largest
 
 
 def _tree_is_faster(rows: int, features: int, queries: int) -> bool:

@@ -36,6 +36,18 @@ def new_ballot(spec: ModelSpec, n_classes: int, k_max: int) -> Ballot:
 
 
 @helper
+def challenge(
+    leader: int, lead: float, tied: bool, label: int, votes: float, is_favoured: bool
+) -> tuple[int, float, bool]:
+    """The standing after a class is seen to have these votes. `is_favoured` says whether it would win a tie."""
+    if votes > lead:
+        return label, votes, False
+    if votes == lead and label != leader:
+        return label if is_favoured else leader, lead, True
+    return leader, lead, tied
+
+
+@helper
 def count_ballot(ballot: Ballot, labels: Ints, rows: Ints, distances: Floats) -> None:
     """Fill the ballot from one query's neighbours, nearest first."""
     tally, first_seen = ballot.tally, ballot.first_seen
@@ -51,12 +63,8 @@ def count_ballot(ballot: Ballot, labels: Ints, rows: Ints, distances: Floats) ->
         votes = tally[label] + weight
         tally[label] = votes
         total += weight
-        if votes > lead:
-            leader, lead, tied = label, votes, False
-        elif votes == lead and label != leader:
-            tied = True
-            if first_seen[label] < first_seen[leader] if ballot.nearest_wins_ties else label < leader:
-                leader = label
+        is_favoured = first_seen[label] < first_seen[leader] if ballot.nearest_wins_ties else label < leader
+        leader, lead, tied = challenge(leader, lead, tied, label, votes, is_favoured)
         ballot.winners[i], ballot.shares[i], ballot.tied[i] = leader, lead / total, tied
 
 

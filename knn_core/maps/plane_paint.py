@@ -16,16 +16,9 @@ from knn_core.engine import pool
 from knn_core.engine.distance import measure_lengths, offer
 from knn_core.engine.jit import helper, kernel, subroutine
 from knn_core.engine.vote import Ballot
-from knn_core.maps.cells import vote_cells
+from knn_core.maps.plane_walk import Plane, Walker, new_walker, spot_of, walk
 
-_SMALL_TILE = 8
-
-
-class _Plane(NamedTuple):
-    shadows: Floats  # (rows, 3) x, y and squared height; pixel (0, 0) is the origin
-    labels: Ints
-    steps: Floats  # (2, 2) one pixel right, and one pixel up
-    ks: Ints
+_SMALL_TILE = 14
 
 
 class _Scratch(NamedTuple):
@@ -35,9 +28,7 @@ class _Scratch(NamedTuple):
     squares: Floats  # (rows,)
     near_rows: Ints  # (k,)
     near: Floats  # (k,)
-    local: Floats  # (3, rows) a small tile's shadows
-    local_labels: Ints
-    order: Ints
+    walker: Walker
 
 
 def paint_plane(
@@ -48,27 +39,26 @@ def paint_plane(
     directions, steps = np.linalg.qr((corners[1:] - corners[0]).T / (size - 1))
     flat = np.zeros((2, 2))
     flat[:, : len(steps)] = steps.T
-    plane = _Plane(_shadows(train, corners[0], directions), kernel_input(labels, np.int64), flat, ks)
+    plane = Plane(_shadows(train, corners[0], directions), kernel_input(labels, np.int64), flat, ks)
 
     def paint(tile: tuple[tuple[int, int], ...]) -> None:
         depths = size.bit_length() + 1
-        ints, floats = np.empty((2, rows), np.int64), np.empty((4, rows))
+        ballot = new_ballot()
         scratch = _Scratch(
-            np.empty((4 * depths, 5), np.int64),
-            np.empty((depths, rows), np.int32),
-            np.empty(depths, np.int64),
-            floats[0],
-            np.empty(k, np.int64),
-            np.empty(k),
-            floats[1:],
-            *ints,
+            tiles=np.empty((4 * depths, 5), np.int64),
+            rivals=np.empty((depths, rows), np.uint32),
+            counts=np.empty(depths, np.int64),
+            squares=np.empty(rows),
+            near_rows=np.empty(k, np.uint32),
+            near=np.empty(k),
+            walker=new_walker(rows, ks, ballot),
         )
         scratch.tiles[0], scratch.rivals[0], scratch.counts[0] = (
             (*tile[0], *tile[1], 0),
             np.arange(rows),
             rows,
         )
-        _paint(plane, scratch, new_ballot(), cells)
+        _paint(plane, scratch, ballot, cells)
 
     edges = np.unique(np.linspace(0, size, 5).astype(int)).tolist()
     pool.run_each(paint, list(product(pairwise(edges), repeat=2)), cost=min(size**2 * k * 8, pool.LONGEST_TASK))
@@ -88,7 +78,7 @@ def _shadows(train: Floats, origin: Floats, directions: Floats) -> Floats:
 
 
 @kernel
-def _paint(plane: _Plane, s: _Scratch, ballot: Ballot, cells: Ints) -> None:
+def _paint(plane: Plane, s: _Scratch, ballot: Ballot, cells: Ints) -> None:
     waiting = 1
     while waiting:
         waiting -= 1
@@ -96,7 +86,8 @@ def _paint(plane: _Plane, s: _Scratch, ballot: Ballot, cells: Ints) -> None:
         left, right, bottom, top, depth = tile[0], tile[1], tile[2], tile[3], tile[4]
         one_class = _keep_rivals(plane, s, left, right, bottom, top, depth)
         if one_class or max(right - left, top - bottom) <= _SMALL_TILE:
-            _walk(plane, s, ballot, cells, left, right, bottom, top, depth + 1, one_class)
+            rows = s.rivals[depth + 1, : s.counts[depth + 1]]
+            walk(plane, rows, s.walker, ballot, cells, left, right, bottom, top, one_class)
             continue
         middle_x, middle_y = (left + right) // 2, (bottom + top) // 2
         for x0, x1 in ((left, middle_x), (middle_x, right)):
@@ -107,21 +98,16 @@ def _paint(plane: _Plane, s: _Scratch, ballot: Ballot, cells: Ints) -> None:
 
 
 @helper
-def _spot(steps: Floats, column: float, row: float) -> tuple[float, float]:
-    return column * steps[0, 0] + row * steps[1, 0], column * steps[0, 1] + row * steps[1, 1]
-
-
-@helper
 def _swing(steps: Floats, dx: float, dy: float, width: int, height: int) -> float:
     """How far two rows' squared distances can drift apart within a tile, if their shadows are (dx, dy) apart."""
     return width * abs(dx * steps[0, 0] + dy * steps[0, 1]) + height * abs(dx * steps[1, 0] + dy * steps[1, 1])
 
 
 @subroutine
-def _keep_rivals(plane: _Plane, s: _Scratch, left: int, right: int, bottom: int, top: int, depth: int) -> bool:
+def _keep_rivals(plane: Plane, s: _Scratch, left: int, right: int, bottom: int, top: int, depth: int) -> bool:
     """Thin the parent's rows down to this tile's, nearest first. Returns whether all share one class."""
     shadows, rows, kept, k = plane.shadows, s.rivals[depth], s.rivals[depth + 1], len(s.near)
-    x, y = _spot(plane.steps, (left + right - 1) / 2, (bottom + top - 1) / 2)
+    x, y = spot_of(plane.steps, (left + right - 1) / 2, (bottom + top - 1) / 2)
     filled = 0
     for i in range(s.counts[depth]):
         row = rows[i]
@@ -148,72 +134,3 @@ def _keep_rivals(plane: _Plane, s: _Scratch, left: int, right: int, bottom: int,
     while count > 1 and plane.labels[kept[count - 1]] == plane.labels[kept[0]]:
         count -= 1
     return count == 1
-
-
-@subroutine
-def _walk(
-    plane: _Plane,
-    s: _Scratch,
-    ballot: Ballot,
-    cells: Ints,
-    left: int,
-    right: int,
-    bottom: int,
-    top: int,
-    depth: int,
-    one_class: bool,
-) -> None:
-    rows, count = s.rivals[depth], s.counts[depth]
-    xs, ys, heights = s.local[0], s.local[1], s.local[2]
-    for i in range(count):
-        xs[i], ys[i], heights[i] = (
-            plane.shadows[rows[i], 0],
-            plane.shadows[rows[i], 1],
-            plane.shadows[rows[i], 2],
-        )
-        s.local_labels[i], s.order[i] = plane.labels[rows[i]], i
-    last, first = cells[bottom, left], True
-    for row in range(bottom, top):
-        for turn in range(right - left):
-            column = right - 1 - turn if (row - bottom) % 2 else left + turn  # back and forth: steps stay short
-            here, changed = cells[row, column], first
-            if first or not one_class:
-                x, y = _spot(plane.steps, column, row)
-                for i in range(count):
-                    s.squares[i] = (xs[i] - x) ** 2 + (ys[i] - y) ** 2 + heights[i]
-                changed |= _resort(s, rows, count) or ballot.weighted
-            if changed:
-                for rank in range(len(s.near) if ballot.weighted else 0):
-                    s.near[rank] = np.sqrt(s.near[rank])
-                vote_cells(ballot, s.local_labels, s.order, s.near, plane.ks, here)
-                last, first = here, False
-            else:
-                for i in range(len(here)):
-                    here[i] = last[i]
-
-
-@helper
-def _resort(s: _Scratch, rows: Ints, count: int) -> bool:
-    """Bring the k nearest to the front of `order`. Returns whether the sequence of their classes changed."""
-    order, near, labels, k = s.order, s.near, s.local_labels, len(s.near)
-    changed, ahead = False, -1.0
-    for i in range(count):
-        item, place = order[i], min(i, k)
-        square = s.squares[np.uint64(item)]
-        if square > ahead:  # still in its place, as nearly all are
-            if i < k:
-                near[i] = ahead = square
-            continue
-        while place > 0 and (
-            near[place - 1] > square or (near[place - 1] == square and rows[order[place - 1]] > rows[item])
-        ):
-            changed |= labels[order[place - 1]] != labels[item]
-            if place < k:
-                order[place], near[place] = order[place - 1], near[place - 1]
-            else:
-                order[i] = order[k - 1]
-            place -= 1
-        if place < k:
-            order[place], near[place] = item, square
-        ahead = near[min(i, k - 1)]
-    return changed

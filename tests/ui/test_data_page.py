@@ -77,7 +77,7 @@ def test_ten_rows_cap_k_and_say_so():
 
 def test_a_new_k_repeats_no_search(uploaded, monkeypatch):
     searches, real = [], search.scan_search
-    monkeypatch.setattr(search, "scan_search", lambda *args: (searches.append(len(args[1])), real(*args)))
+    monkeypatch.setattr(search, "scan_search", lambda *a, **k: (searches.append(len(a[1])), real(*a, **k)))
     for k in (5, 8):
         searches.clear()
         for page in ("boundary", "choose_k", "compare", "noise", "verdict"):
