@@ -1,9 +1,7 @@
-"""Reading a clean CSV into a Dataset, against pandas.read_csv. Run: python benchmarks/reading.py"""
+"""Reading a clean CSV into a Dataset, against pandas.read_csv."""
 
 import multiprocessing
 import tempfile
-import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -12,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.timing import heading, peak_megabytes, row, seconds, timed
 from knn_core.data import load_dataset
 from knn_core.data.limits import BYTES_PER_MB
 
 # (megabytes, number columns, text columns)
 CASES = ((10, 20, 0), (30, 20, 0), (100, 20, 0), (100, 14, 6), (100, 2000, 0))
-REPEATS = 3
 WORDS = np.array(["north", "south", "east", "west", "centre"])
 
 
@@ -37,23 +35,6 @@ def write_file(path: Path, megabytes: int, n_numbers: int, n_texts: int) -> int:
     return n_rows
 
 
-def best_seconds(read: Callable[[Path], object], path: Path) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        read(path)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def peak_megabytes() -> float:
-    """From Linux's own count; getrusage would carry over the peak of the parent process."""
-    status = Path("/proc/self/status")
-    if not status.exists():
-        return float("nan")
-    return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
-
-
 def added_megabytes(path: Path) -> float:
     before = peak_megabytes()
     load_dataset(path)
@@ -61,21 +42,13 @@ def added_megabytes(path: Path) -> float:
 
 
 def main() -> None:
-    print("| File | Rows × features | pandas | Dataset | Ratio | Time per MB | Memory per MB |")
-    print("|---|---|---|---|---|---|---|")
+    heading("Reading a clean CSV", "File", "Rows × features", "pandas", "Ours", "Ours ÷ pandas", "Memory for each MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"
         for megabytes, n_numbers, n_texts in CASES:
             n_rows = write_file(path, megabytes, n_numbers, n_texts)
-            theirs, ours = best_seconds(pd.read_csv, path), best_seconds(load_dataset, path)
+            theirs, ours = timed(lambda: pd.read_csv(path))[0], timed(lambda: load_dataset(path))[0]
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
                 memory = fresh.submit(added_megabytes, path).result()
-            print(
-                f"| {megabytes} MB{', with text' if n_texts else ''} | {n_rows:,} × {n_numbers + n_texts:,} "
-                f"| {theirs:.2f} s | {ours:.2f} s | {ours / theirs:.2f}× "
-                f"| {1000 * ours / megabytes:.1f} ms | {memory / megabytes:.1f} MB |"
-            )
-
-
-if __name__ == "__main__":
-    main()
+            size, shape = f"{megabytes} MB{', with text' * bool(n_texts)}", f"{n_rows:,} × {n_numbers + n_texts:,}"
+            row(size, shape, seconds(theirs), seconds(ours), f"{ours / theirs:.1f}", f"{memory / megabytes:.1f} MB")

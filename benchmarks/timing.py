@@ -1,11 +1,15 @@
 """What the benchmarks share."""
 
+import io
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 import knn_core as knn
 
@@ -50,3 +54,15 @@ def row(*cells: object) -> None:
 
 def ratios(ours: float, theirs: Iterable[float]) -> list[str]:
     return [f"{each / ours:.1f}×" if each < 20 * ours else f"{each / ours:.0f}×" for each in theirs]
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    sink = io.BytesIO()
+    pyarrow.csv.write_csv(pa.Table.from_pandas(frame.round(4), preserve_index=False), sink)
+    return sink.getvalue()
+
+
+def peak_megabytes(pid: int | str = "self") -> float:
+    """From Linux's own count; getrusage would carry over the peak of the parent process."""
+    status = Path(f"/proc/{pid}/status")
+    return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024 if status.exists() else float("nan")

@@ -64,7 +64,7 @@ else:
     with st.container():
         if lab.settings.view == "features":
             axis_menus(lab)
-    lab = affordable(lab, "map", Workload(searches=4, fits=0), all_training_rows=True)
+    lab = affordable(lab, "map", Workload(searches=6, fits=0), all_training_rows=True)
     if tab == "map":
         maps.live_map(lab, "map")
     else:

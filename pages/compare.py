@@ -5,6 +5,7 @@ import streamlit as st
 import knn_core as knn
 from knn_core import Comparison
 from knn_core.evaluation.budget import Workload
+from knn_core.evaluation.features import MOST_SHUFFLES
 from knn_ui import lab as labs
 from knn_ui import sentences
 from knn_ui.cache import compute
@@ -80,7 +81,7 @@ def setup(lab: Lab) -> None:
 
 
 def importance(lab: Lab) -> None:
-    repeats, features = 3 if lab.data.n_rows <= 2000 else 1, len(lab.data.features)
+    repeats, features = 3 if lab.data.X.size <= 20_000 else 1, min(len(lab.data.features), MOST_SHUFFLES)
     lab = affordable(lab, "importance", Workload(searches=repeats * features, fits=features / 3))
     table = (
         compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=repeats, measure=lab.measure)

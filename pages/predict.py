@@ -1,5 +1,7 @@
 """Take the result away: predictions for new rows, the code, and a report."""
 
+from functools import partial
+
 import streamlit as st
 
 import knn_core as knn
@@ -89,7 +91,7 @@ def code(lab: Lab) -> None:
     blocks.lead("The same file, columns, split and model in pandas and scikit-learn. It needs none of k-NN Lab's code.")
     with st.container(horizontal=True):
         st.download_button("Script", script, "knn.py", "text/x-python", icon=":material/download:", on_click="ignore")
-        notebook = compute(export.notebook, *lab.setup, lab.k)
+        notebook = partial(export.notebook, *lab.setup, lab.k)
         st.download_button(
             "Notebook",
             notebook,

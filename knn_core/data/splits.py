@@ -3,6 +3,7 @@
 import math
 import threading
 import warnings
+import weakref
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,8 @@ SCHEMES = ("kfold", "repeated", "loo")
 REPEATS = 5
 MOST_ROWS_LEFT_OUT_SINGLY = 1000
 _warnings_lock = threading.Lock()
+_SLOW_TO_SPLIT = 50_000
+_last_split: weakref.WeakKeyDictionary[Dataset, tuple["SplitPlan", tuple[Ints, ...]]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -87,9 +90,8 @@ class Split:
         kept = np.union1d(used, self.units[used])
         if len(kept) == self.data.n_rows:
             return self
-        data = replace(self.data, X=self.data.X[kept], y=self.data.y[kept], lines=self.data.lines[kept], groups=None)
         parts = self.units[kept], self.train_units, self.train, test
-        return Split(data, self.plan, *(np.searchsorted(kept, rows) for rows in parts))
+        return Split(_only(self.data, kept), self.plan, *(np.searchsorted(kept, rows) for rows in parts))
 
     def _deal(self, turn: int) -> list[Ints]:
         labels = self.data.y[self.train_units]
@@ -118,20 +120,42 @@ class Split:
 
 def split_rows(data: Dataset, plan: SplitPlan) -> Split:
     """With no identical rows and no single-row class, this is scikit-learn's `train_test_split`."""
-    everything = np.arange(data.n_rows)
-    if data.groups is None or not plan.group_identical:
-        units = everything
-        train_units, test = _hold_out(data.y, everything, plan)
-        train = train_units = train_units[: plan.max_train]
-    else:
-        _, firsts, group = np.unique(data.groups, return_index=True, return_inverse=True)
-        units = firsts[group]
-        train_units, test_units = _hold_out(data.y, np.sort(firsts), plan)
-        shuffled = np.random.default_rng(plan.seed).permutation(data.n_rows)
-        is_test = np.isin(units[shuffled], test_units)
-        train, test = shuffled[~is_test][: plan.max_train], shuffled[is_test]
+    whole = replace(plan, folds=2, scheme="kfold", max_train=None, max_scored=None)
+    known, parts = _last_split.get(data, (None, ()))
+    if known != whole:
+        parts = tuple(map(frozen, _shuffle_and_cut(data, whole)))
+        if data.n_rows > _SLOW_TO_SPLIT and plan.test_share:
+            _last_split[data] = whole, parts
+    units, train_units, train, test = parts
+    if plan.max_train:
+        train = train[: plan.max_train]
         train_units = train_units[np.isin(train_units, units[train])]
-    return Split(data, plan, frozen(units), frozen(train_units), frozen(train), frozen(test))
+    return Split(data, plan, units, train_units, train, test)
+
+
+def sample_for(data: Dataset, plan: SplitPlan) -> Dataset:
+    """Just enough random rows for splits of the size that an estimate asks for."""
+    if plan.max_train is None:
+        return data
+    count = math.ceil(plan.max_train / (1 - plan.test_share))
+    return _only(data, np.sort(np.random.default_rng(plan.seed).permutation(data.n_rows)[:count]))
+
+
+def _only(data: Dataset, rows: Ints) -> Dataset:
+    groups = None if data.groups is None else data.groups[rows]
+    return replace(data, X=data.X[rows], y=data.y[rows], lines=data.lines[rows], groups=groups)
+
+
+def _shuffle_and_cut(data: Dataset, plan: SplitPlan) -> tuple[Ints, Ints, Ints, Ints]:
+    """The fields of a Split: units, train_units, train and test."""
+    if data.groups is None or not plan.group_identical:
+        train, test = _hold_out(data.y, np.arange(data.n_rows), plan)
+        return np.arange(data.n_rows), train, train, test
+    _, firsts, group = np.unique(data.groups, return_index=True, return_inverse=True)
+    train_units, test_units = _hold_out(data.y, np.sort(firsts), plan)
+    shuffled = np.random.default_rng(plan.seed).permutation(data.n_rows)
+    is_test = np.isin(firsts[group[shuffled]], test_units)
+    return firsts[group], train_units, shuffled[~is_test], shuffled[is_test]
 
 
 def _hold_out(labels: Ints, units: Ints, plan: SplitPlan) -> tuple[Ints, Ints]:

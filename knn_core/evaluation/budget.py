@@ -68,7 +68,8 @@ def _seconds(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, tr
     columns = sum(len(names) if names else 1 for names in data.categories) + work.extra_columns
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds
-    searching = scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 2e-6 + columns * 2e-8)
+    ties = 1 if None in data.categories else 2.5  # on categories alone, many rows need the exact distance
+    searching = ties * scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 3e-6 + columns * 4e-8)
     fitting = folds * train * (columns + 4) * 1.2e-8
     logistic = folds * min(train, LOGISTIC_ROWS) * (columns + 30) * len(data.classes) * 4e-8
     return rounds * (work.searches * searching + work.fits * fitting + work.logistic_fits * logistic)

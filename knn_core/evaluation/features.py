@@ -17,6 +17,8 @@ from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fol
 from knn_core.model import fit_model
 from knn_core.records import Record
 
+MOST_SHUFFLES = 64
+
 
 def distance_shares(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
     """Each feature's range, and its share of the distance between random training rows, raw and scaled."""
@@ -64,28 +66,33 @@ def permutation_importance(
     repeats: int = 3,
     measure: str = "accuracy",
 ) -> Importance:
-    """How far the score falls when one feature is shuffled among each fold's scored rows."""
+    """How far the score falls when one feature is shuffled among each fold's scored rows.
+
+    Past MOST_SHUFFLES features, one alone moves nothing, so runs of adjacent features are shuffled together.
+    """
     # A single left-out row has no other to swap with.
     folds = split_rows(data, replace(plan, scheme="kfold") if plan.scheme == "loo" else plan).folds
-    k = capped_k(k, folds)
+    k, n_features = capped_k(k, folds), len(data.features)
+    groups = np.array_split(np.arange(n_features), min(n_features, MOST_SHUFFLES))
 
     def count_all(fold: Fold) -> list[Counts]:
         model, X = fit_model(data, spec, fold.fit), data.X[fold.score]
         orders, copies = shuffles(plan.seed, len(X), repeats), Fold(fold.fit, np.tile(fold.score, repeats))
         return [
-            Trial(copies, model.neighbors(model.points(_shuffled(X, feature, orders)), k)).count(data, spec)
-            for feature in progress.steps(range(len(data.features)))
+            Trial(copies, model.neighbors(model.points(_shuffled(X, group, orders)), k)).count(data, spec)
+            for group in progress.steps(groups)
         ]
 
     intact = cross_validate(data, spec, folds, k).by_fold(measure)
-    by_feature = zip(*each_fold(data, folds, count_all, passes=repeats * len(data.features)), strict=True)
+    by_feature = zip(*each_fold(data, folds, count_all, passes=repeats * len(groups)), strict=True)
     drops = np.array([intact - gather(folds, counts).by_fold(measure) for counts in by_feature])
-    return Importance(data.features, k, frozen(drops))
+    names = (" … ".join(data.features[j] for j in sorted({group[0], group[-1]})) for group in groups)
+    return Importance(tuple(names), k, frozen(drops))
 
 
-def _shuffled(X: Floats, feature: int, orders: Ints) -> Floats:
+def _shuffled(X: Floats, features: Ints, orders: Ints) -> Floats:
     copies = np.tile(X, (len(orders), 1))
-    copies[:, feature] = X[orders.ravel(), feature]
+    copies[:, features] = X[np.ix_(orders.ravel(), features)]
     return copies
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data import Dataset
-from knn_core.data.splits import REPEATS, Fold, Split, SplitPlan, split_rows
+from knn_core.data.splits import REPEATS, Fold, Split, SplitPlan, sample_for, split_rows
 from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.trials import FoldCounts, cross_validate
 from knn_core.records import Record
@@ -164,7 +164,7 @@ def split_luck(
     measure: str = "accuracy",
 ) -> SplitLuck:
     """Choose k and test it, afresh for each of several seeds."""
-    rows = []
+    data, rows = sample_for(data, plan), []
     for seed in progress.steps([(plan.seed + turn) % 2**31 for turn in range(seeds)]):
         split = split_rows(data, replace(plan, seed=seed))
         sweep = as_sweep(cross_validate(data, spec, split.folds, k_max), split, measure)

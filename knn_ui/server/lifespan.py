@@ -2,9 +2,10 @@
 
 import asyncio
 import gc
+import socket
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from streamlit import runtime
@@ -18,6 +19,7 @@ from knn_ui.server.janitor import Janitor
 @asynccontextmanager
 async def serve(_: object) -> AsyncIterator[None]:
     guards.keep_uploads_in_memory()
+    _send_without_delay(st.get_option("server.port"))
     threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
     kernels.hold_visitors()
     threading.Thread(target=_warm_up, daemon=True).start()
@@ -26,6 +28,18 @@ async def serve(_: object) -> AsyncIterator[None]:
     print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}", flush=True)
     yield
     sweeping.cancel()
+
+
+def _send_without_delay(port: int) -> None:
+    """Streamlit's socket keeps Nagle's algorithm on, which holds every rerun's reply back by 40 ms.
+
+    It offers no handle on that socket, so it is looked for. Connections inherit the setting.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                if each.getsockname()[1] == port:
+                    each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _warm_up() -> None:

@@ -50,6 +50,6 @@ def test_no_exception_and_no_stale_result(seed, monkeypatch):
         assert "nan" not in re.findall(r"\w+", shown[0])
         if visit(test).settings.verdict != "time":  # that one is measured anew
             with monkeypatch.context() as empty:
-                empty.setattr(cache, "_shared", cache.LRUCache(1000))
-                empty.setattr(cache, "_private", cache.LRUCache(1000))
+                empty.setattr(cache, "_shared", cache.Store(100 * cache.MB))
+                empty.setattr(cache, "_private", cache.Store(100 * cache.MB))
                 assert everything_shown(run(test)) == shown

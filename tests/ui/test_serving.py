@@ -10,6 +10,7 @@ import knn_core as knn
 from knn_ui import cache, state
 from knn_ui.server import guards
 from knn_ui.server.janitor import Janitor
+from knn_ui.store import Store
 from knn_ui.turns import Queue
 from tests.ui.driving import go, open_page, upload, visit
 
@@ -23,13 +24,13 @@ def test_datasets_that_differ_in_one_cell_are_cached_apart():
     assert (values[0] + 1, values[0], cell.call_count) == (values[1], values[2], 2)
 
 
-def test_the_cache_stays_within_its_bytes(monkeypatch):
-    monkeypatch.setenv("BUDGET", "4")
-    monkeypatch.setattr(cache, "_shared", store := cache._new_store("BUDGET", 0))
-    for size in range(100_000, 100_020):
-        cache.compute(np.zeros, size)
-    assert 3 * cache.MB < sum(result.nbytes for result, _ in store.values()) <= 4 * cache.MB
-    assert len(cache.compute(np.zeros, 10**6)) == 10**6
+def test_a_store_keeps_the_latest_results_within_its_bytes():
+    store, shared = Store(4 * cache.MB), np.zeros(cache.MB, np.uint8)
+    for key in range(20):
+        store.put(key, (shared[key:], np.zeros(900_000, np.uint8)))
+        store.get(0, None)
+    store.put("too large", np.zeros(5 * cache.MB, np.uint8))
+    assert list(store) == [18, 19, 0]
 
 
 def test_visitors_who_miss_together_compute_once():
@@ -56,10 +57,11 @@ def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
 
 
 def test_an_upload_is_freed_after_its_owner_leaves(mixed_frame):
-    shared = go(open_page("data"), "choose_k") and len(cache._shared)
+    go(open_page("data"), "choose_k")
+    shared = set(cache._shared)
     test = go(upload(open_page("data"), "bugs.csv", mixed_frame.to_csv(index=False).encode()), "choose_k")
     owner, server = visit(test), mock.Mock()
-    assert len(cache._shared) == shared
+    assert set(cache._shared) == shared
     for connected, grace in ((True, 0), (False, 60), (False, 0)):
         assert owner.own and any(key[0] == owner.session for key in cache._private)
         server.is_active_session.return_value = connected

@@ -1,0 +1,111 @@
+"""Every page and tab, cold and cached, on data of many shapes, timed at the server's socket."""
+
+import asyncio
+import multiprocessing
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pandas as pd
+
+import knn_core as knn
+from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic, timed
+from tools.serving import serve
+from tools.visitor import NO_XSRF, visitor
+
+TOUR = {
+    "boundary": ["Side by side", "Scaled and raw", "Two distances"],
+    "choose_k": [],
+    "compare": ["Votes", "Find the best set-up", "Feature importance", "Fewer features", "Principal components"],
+    "noise": ["Cause and cure", "Before and after", "Score", "Flipped labels", "Jittered features", "Missing cells"],
+    "verdict": ["Speed"],
+    "predict": ["Show the code", "Report"],
+}
+
+
+def numbers(rows: int, features: int, classes: int = 3) -> pd.DataFrame:
+    return synthetic(rows, features, classes).to_frame()
+
+
+def categories(rows: int) -> pd.DataFrame:
+    frame = numbers(rows, 12)
+    return frame.apply(
+        lambda c: c if c.name == frame.columns[-1] else pd.cut(c, 9, labels=list("abcdefghi")).astype(str)
+    )
+
+
+def copies(rows: int) -> pd.DataFrame:
+    return numbers(300, 8).iloc[np.random.default_rng(0).integers(300, size=rows)]
+
+
+SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
+    "wine": lambda: knn.load_sample("wine").to_frame(),
+    "tiny, 20 × 3": lambda: numbers(20, 3),
+    "20,000 × 20": lambda: numbers(20_000, 20),
+    "tall, 20,000 × 3": lambda: numbers(20_000, 3),
+    "tall, 200,000 × 3": lambda: numbers(200_000, 3),
+    "wide, 300 × 200": lambda: numbers(300, 200),
+    "wide, 3,000 × 2,000": lambda: numbers(3000, 2000),
+    "categories, 5,000 × 12": lambda: categories(5000),
+    "categories, 50,000 × 12": lambda: categories(50_000),
+    "100 classes, 5,000 × 10": lambda: numbers(5000, 10, 100),
+    "100 classes, 50,000 × 10": lambda: numbers(50_000, 10, 100),
+    "copies, 10,000 × 8": lambda: copies(10_000),
+    "copies, 100,000 × 8": lambda: copies(100_000),
+    "1,000,000 × 20": lambda: numbers(1_000_000, 20),
+}
+
+
+async def tour(url: str, content: bytes) -> tuple[float, dict[str, float], float]:
+    cold, cached = {}, []
+    async with visitor(url) as analyst:
+        await analyst.open("")
+        await asyncio.sleep(3)  # the warm-up ends
+        upload = await analyst.upload(content)
+        for page, tabs in TOUR.items():
+            for tab in [None, *tabs]:
+                cold[tab or f"/{page}"] = await (analyst.select(tab) if tab else analyst.open(page))
+                cached.append(await analyst.open(page))
+        await analyst.open("choose_k")
+        cold["Split luck"] = await analyst.press("Reveal the test rows")
+        cold["/verdict, revealed"] = await analyst.open("verdict")
+    return upload, cold, max(cached)
+
+
+def survey(names: list[str]) -> None:
+    heading("Every page and tab", "Data", "Upload", "Median, cold", "Slowest, cold", "Slowest, cached", "Peak memory")
+    for name in names:
+        with serve(NO_XSRF) as server:
+            upload, cold, cached = asyncio.run(tour(server.url, as_csv(SHAPES[name]())))
+            memory = peak_megabytes(server.pid)
+        slowest = max(cold, key=cold.__getitem__)
+        median = float(np.median(list(cold.values())))
+        row(
+            name,
+            seconds(upload),
+            seconds(median),
+            f"{seconds(cold[slowest])} ({slowest})",
+            seconds(cached),
+            f"{memory:,.0f} MB",
+        )
+        print({step: round(time, 2) for step, time in cold.items()}, file=sys.stderr)
+
+
+def exact_sweep(rows: int) -> tuple[float, float]:
+    data = synthetic(rows, 20)
+    knn.sweep_k(synthetic(100, 20))
+    return timed(lambda: knn.sweep_k(data, k_max=30))[0], peak_megabytes()
+
+
+def exact_sweeps() -> None:
+    heading("Exact sweep, k = 1..30", "Data", "Time", "Peak memory of the process")
+    for rows in (20_000, 100_000, 1_000_000):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            time, memory = fresh.submit(exact_sweep, rows).result()
+        row(f"{rows:,} × 20", seconds(time), f"{memory:,.0f} MB")
+
+
+def main() -> None:
+    exact_sweeps()
+    survey(list(SHAPES))

@@ -1,0 +1,77 @@
+"""Keeps the results used last, within a budget of bytes. An array that several results hold counts once."""
+
+import sys
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import is_dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_SMALL = 1024  # an object of fewer bytes is charged to each result that holds it
+
+
+class Store:
+    def __init__(self, budget: int) -> None:
+        self._budget, self._used = budget, 0
+        self._entries: OrderedDict[Hashable, tuple[Any, dict[Hashable, int]]] = OrderedDict()
+        self._holders: Counter[Hashable] = Counter()
+        self._lock = threading.RLock()
+
+    def __iter__(self) -> Iterator[Any]:
+        with self._lock:
+            return iter(list(self._entries))
+
+    def get(self, key: Hashable, default: Any) -> Any:
+        with self._lock:
+            if key not in self._entries:
+                return default
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: Hashable, result: Any, not_its_own: Iterable[object] = ()) -> None:
+        sizes: dict[Hashable, int] = {None: _SMALL}
+        _measure((key, result), sizes, set(map(id, not_its_own)))
+        sizes[object()] = sizes.pop(None)
+        if sum(sizes.values()) > self._budget:
+            return
+        with self._lock:
+            self._remove(key)
+            self._entries[key] = result, sizes
+            self._used += sum(size for part, size in sizes.items() if not self._holders[part])
+            self._holders.update(sizes.keys())
+            while self._used > self._budget:
+                self._remove(next(iter(self._entries)))
+
+    def drop(self, is_unwanted: Callable[[Any], bool]) -> None:
+        with self._lock:
+            for key in filter(is_unwanted, self):
+                self._remove(key)
+
+    def _remove(self, key: Hashable) -> None:
+        for part, size in self._entries.pop(key, (None, {}))[1].items():
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                del self._holders[part]
+                self._used -= size
+
+
+def _measure(value: Any, sizes: dict[Hashable, int], seen: set[int]) -> None:
+    """Adds each large object under its id, and the small ones under None."""
+    if id(value) in seen:
+        return
+    seen.add(id(value))
+    if isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
+        _measure(value.base, sizes, seen)
+    elif is_dataclass(value) or isinstance(value, dict | list | tuple):
+        fields = vars(value) if is_dataclass(value) else value
+        sizes[None] += sys.getsizeof(fields)
+        for part in list(fields.values() if isinstance(fields, dict) else fields):
+            _measure(part, sizes, seen)
+    else:
+        size = int(value.memory_usage().sum()) if isinstance(value, pd.DataFrame) else getattr(value, "nbytes", 0)
+        size = size or sys.getsizeof(value)
+        where = id(value) if size >= _SMALL else None
+        sizes[where] = sizes.get(where, 0) + size

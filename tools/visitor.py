@@ -1,0 +1,101 @@
+"""A visitor without a browser: speaks Streamlit's own protocol, at almost no cost to the machine."""
+
+import asyncio
+import time
+import urllib.request
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlencode
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+
+NO_XSRF = "--server.enableXsrfProtection=false"  # only a browser has the token that uploads need
+
+
+class Visitor:
+    def __init__(self, url: str, socket: ClientConnection) -> None:
+        self._url, self._socket = url, socket
+        self._session = self._page = ""
+        self._fetched: set[str] = set()
+        self._expanders: dict[str, str] = {}
+        self.elements: list[Any] = []  # of the last run
+
+    async def open(self, page: str, *widgets: WidgetState, **query: object) -> float:
+        """Returns the seconds until the page, with its maps, has arrived. A page with an error raises."""
+        message, start = BackMsg(), time.perf_counter()
+        message.rerun_script.page_name = self._page = page
+        message.rerun_script.query_string = urlencode(query)
+        message.rerun_script.widget_states.widgets.extend(widgets)
+        await self._socket.send(message.SerializeToString())
+        await self._read_run()
+        for component in self.find("bidi_component"):
+            for path in {"media/" + part.split('"')[0] for part in component.json.split('"media/')[1:]} - self._fetched:
+                await asyncio.to_thread(lambda path=path: urllib.request.urlopen(f"{self._url}/{path}").read())
+                self._fetched.add(path)
+        errors = [alert.body for alert in self.find("alert") if alert.format == alert.ERROR] + self.find("exception")
+        if errors or not self.find("heading"):
+            raise RuntimeError(f"/{page} failed: {errors}")
+        return time.perf_counter() - start
+
+    async def press(self, label: str) -> float:
+        button = next(each for each in self.find("button") if each.label == label)
+        return await self.open(self._page, WidgetState(id=button.id, trigger_value=True))
+
+    async def select(self, label: str) -> float:
+        """One of the tabs on the page."""
+        group = next(each for each in self.find("button_group") if label in [o.content for o in each.options])
+        state = WidgetState(id=group.id)
+        state.string_array_value.data.append(label)
+        return await self.open(self._page, state)
+
+    async def set_number(self, expander: str, label: str, value: int) -> float:
+        opened = WidgetState(id=self._expanders[expander], bool_value=True)
+        await self.open(self._page, opened)
+        field = next(each for each in self.find("number_input") if each.label == label)
+        return await self.open(self._page, opened, WidgetState(id=field.id, double_value=value))
+
+    async def upload(self, content: bytes) -> float:
+        await self.open("data")
+        start, file = time.perf_counter(), str(uuid.uuid4())
+        head = f'--{file}\r\nContent-Disposition: form-data; name="file"; filename="data.csv"\r\n\r\n'
+        request = urllib.request.Request(
+            f"{self._url}/_stcore/upload_file/{self._session}/{file}",
+            head.encode() + content + f"\r\n--{file}--\r\n".encode(),
+            {"Content-Type": f"multipart/form-data; boundary={file}"},
+            method="PUT",
+        )
+        await asyncio.to_thread(urllib.request.urlopen, request)
+        state = WidgetState(id=self.find("file_uploader")[0].id)
+        state.file_uploader_state_value.uploaded_file_info.add(file_id=file, name="data.csv", size=len(content))
+        await self.open("data", state)
+        if not any(heading.body == r"data\.csv" for heading in self.find("heading")):
+            raise RuntimeError("The upload was not taken.")
+        return time.perf_counter() - start
+
+    def find(self, kind: str) -> list[Any]:
+        return [getattr(element, kind) for element in self.elements if element.WhichOneof("type") == kind]
+
+    async def _read_run(self) -> None:
+        while True:
+            reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 300))
+            kind = reply.WhichOneof("type")
+            if kind == "new_session":
+                self._session, self.elements = reply.new_session.initialize.session_id, []
+            elif kind == "delta":
+                self.elements.append(reply.delta.new_element)
+                expander = reply.delta.add_block.expandable
+                self._expanders[expander.label] = expander.id
+            elif kind == "script_finished" and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
+                return
+
+
+@asynccontextmanager
+async def visitor(url: str) -> AsyncIterator[Visitor]:
+    address = url.replace("http", "ws", 1) + "/_stcore/stream"
+    async with connect(address, max_size=None, open_timeout=60, ping_interval=None, proxy=None) as socket:
+        yield Visitor(url, socket)
