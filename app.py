@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from knn_ui import shell
-from knn_ui.server import guards, lifespan
+from knn_ui import navigation
+from knn_ui.server import guards, lifespan, startup
 
 PAGES = {
     "lesson": "Lesson",
@@ -22,8 +22,13 @@ PAGES = {
 def main() -> None:
     folder = Path(__file__).with_name("pages")
     pages = [st.Page(folder / f"{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
-    shell.run(pages)
+    page = st.navigation(pages, position="top")
+    navigation.know(pages)
+    startup.wait_until_ready()
+    from knn_ui import shell  # slow to import, so the server does that in the background
+
+    shell.run(page)
 
 
 # A function, not a script: otherwise a deep link after a restart runs its page without this file.
-app = st.App(main, lifespan=lifespan.serve, middleware=guards.MIDDLEWARE, on_script_error=shell.apologise)
+app = st.App(main, lifespan=lifespan.serve, middleware=guards.MIDDLEWARE, on_script_error=guards.apologise)

@@ -27,12 +27,21 @@ _TIME_UNTIL_STILL = """async (act) => {
   const start = last, app = document.querySelector('[data-testid=stApp]');
   const watch = new MutationObserver(() => requestAnimationFrame(() => { last = performance.now(); }));
   watch.observe(document.querySelector('[data-testid=stMain]'), { subtree: true, childList: true, characterData: true });
+  watch.observe(app, { attributeFilter: ['data-test-script-state'] });
+  window.onViewerChange = () => requestAnimationFrame(() => { last = performance.now(); });
   act();
   do await new Promise((done) => setTimeout(done, 20));
   while (performance.now() - last < 500 || app.dataset.testScriptState !== 'notRunning');
   watch.disconnect();
   return (last - start) / 1000;
 }"""
+# The map viewer lives in a shadow root, which a watcher of the page does not see into.
+_WATCH_VIEWERS = """const attach = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  const root = attach.call(this, options);
+  new MutationObserver(() => window.onViewerChange?.()).observe(root, { subtree: true, childList: true });
+  return root;
+};"""
 _K_STEPS = """async (slider) => {
   const times = [];
   for (let step = 0; step <= slider.max; step++) {
@@ -52,6 +61,12 @@ _CLICK = """{{ const map = document.querySelector('[data-testid=stBidiComponentI
   map.dispatchEvent(new MouseEvent('click', {{ clientX: box.x + {}, clientY: box.y + 120 }})); }}"""
 
 
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(**LAPTOP)
+    page.add_init_script(_WATCH_VIEWERS)
+    return page
+
+
 def time_action(page: Page, code: str) -> float:
     return float(page.evaluate(f"({_TIME_UNTIL_STILL})(() => {code})"))
 
@@ -69,8 +84,16 @@ def switch_and_step(page: Page, title: str, away: str) -> tuple[float, float]:
 def cached_pages(browser: Browser, folder: Path) -> None:
     heading("Cached pages in the browser", "Page", "Open", "÷ empty page", "Change k", "÷ empty page")
     (folder / "empty.py").write_text(EMPTY_APP)
-    page = browser.new_page(**LAPTOP)
-    command = [sys.executable, "-m", "streamlit", "run", "empty.py", "--browser.gatherUsageStats=false"]
+    page = new_page(browser)
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "empty.py",
+        "--browser.gatherUsageStats=false",
+        "--logger.hideWelcomeMessage=true",
+    ]
     with serve(command=command, cwd=folder) as server:
         visit(page, server.url)
         base = switch_and_step(page, "Two", "One")
@@ -85,7 +108,7 @@ def cached_pages(browser: Browser, folder: Path) -> None:
 
 def live_map(browser: Browser) -> None:
     heading("The live map", "Data", "A step of k to its frame", "A click to its explanation")
-    page = browser.new_page(**LAPTOP)
+    page = new_page(browser)
     with serve() as server:
         for sample in ("wine", "digits"):
             visit(page, f"{server.url}/boundary?data={sample}")
@@ -96,7 +119,7 @@ def live_map(browser: Browser) -> None:
 
 
 def start_up(browser: Browser) -> float:
-    page, start = browser.new_page(**LAPTOP), time.perf_counter()
+    page, start = new_page(browser), time.perf_counter()
     with serve() as server:
         page.goto(server.url)
         page.locator("[data-painted]").wait_for()
@@ -109,7 +132,7 @@ def predictions(browser: Browser, folder: Path) -> float:
     frame = synthetic(120_000, 20).to_frame()
     (folder / "known.csv").write_bytes(as_csv(frame[:20_000]))
     (folder / "new.csv").write_bytes(as_csv(frame.iloc[20_000:, :-1]))
-    page = browser.new_page(**LAPTOP)
+    page = new_page(browser)
     with serve() as server:
         visit(page, f"{server.url}/data")
         upload(page, folder / "known.csv")

@@ -17,7 +17,7 @@ from tools.visitor import NO_XSRF, visitor
 TOUR = {
     "boundary": ["Side by side", "Scaled and raw", "Two distances"],
     "choose_k": [],
-    "compare": ["Votes", "Find the best set-up", "Feature importance", "Fewer features", "Principal components"],
+    "compare": ["A leak", "Votes", "Find the best set-up", "Importance", "Fewer features", "Principal components"],
     "noise": ["Cause and cure", "Before and after", "Score", "Flipped labels", "Jittered features", "Missing cells"],
     "verdict": ["Speed"],
     "predict": ["Show the code", "Report"],

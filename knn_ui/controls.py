@@ -9,9 +9,10 @@ from knn_ui import state
 from knn_ui.settings import OPTIONS
 
 
-def control(name: str, **look: Any) -> None:
+def control(name: str, *, again: bool = False, **look: Any) -> None:
+    """`again` is for a setting that the sidebar shows too."""
     option, value = OPTIONS[name], state.settings().get(name)
-    look |= {"help": option.help, **_bound(name, value)}
+    look |= {"help": option.help, **_bound(name, value, " again" * again)}
     if option.choices:
         st.selectbox(option.label, list(option.choices), format_func=option.choices.__getitem__, **look)
     elif option.bounds:
@@ -45,5 +46,5 @@ def setter(**values: Any) -> Callable[[], None]:
     return lambda: state.visit().change(**values)
 
 
-def _bound(name: str, value: Any) -> dict[str, Any]:
-    return state.bind(name, value, lambda new: state.visit().change(**{name: value if new is None else new}))
+def _bound(name: str, value: Any, suffix: str = "") -> dict[str, Any]:
+    return state.bind(name + suffix, value, lambda new: state.visit().change(**{name: value if new is None else new}))

@@ -146,9 +146,10 @@ OPTIONS = {
         "Experiment",
         {
             "scaling": "Scaling",
+            "leak": "A leak",
             "votes": "Votes",
             "setup": "Find the best set-up",
-            "importance": "Feature importance",
+            "importance": "Importance",
             "keep": "Fewer features",
         },
         page="compare",

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from knn_core import KnnError
-from knn_ui import links, loading, navigation, sidebar, state, working
+from knn_ui import links, loading, sidebar, state, working
 from knn_ui.lab import Lab
 from knn_ui.lesson.walk import lesson_menu
 from knn_ui.state import Visit
@@ -18,10 +18,8 @@ _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</st
 _PROJECTOR_STYLE = "<style>html { font-size: 20px !important; }</style>"
 
 
-def run(pages: list[StreamlitPage]) -> None:
-    page = st.navigation(pages, position="top")
+def run(page: StreamlitPage) -> None:
     visit = state.visit()
-    navigation.know(pages)
     _follow_link(visit)
     st.set_page_config(f"{page.title} · k-NN Lab", "📍", "wide")
     st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))
@@ -52,12 +50,6 @@ def plain_errors() -> Iterator[None]:
 
 def show_error(error: KnnError) -> None:
     st.error(md(error), icon=":material/error:")
-
-
-def apologise(error: Exception) -> bool:
-    """For a fault of ours. Streamlit has logged it; the visitor gets no traceback."""
-    st.error("Something went wrong on our side. Change a setting, or press Reset in the sidebar.")
-    return True
 
 
 def _follow_link(visit: Visit) -> None:

@@ -9,7 +9,6 @@ import streamlit as st
 
 from knn_core import progress
 from knn_ui import cache, state, turns
-from knn_ui.server import kernels
 
 _PATIENCE, _REFRESH = 0.5, 0.1
 
@@ -42,8 +41,6 @@ class Status:
     @contextmanager
     def working(self) -> Iterator[None]:
         state.stop_if_stale()
-        while kernels.is_loading():
-            self.tell(0, kernels.describe())
         queue = turns.queue_for(self.cells, exact=self.exact)
         with queue.turn(self._tell_place), progress.watching(self.tell):
             yield

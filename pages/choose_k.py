@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     reveal_button(lab)
     st.space("stretch")
     control("measure", width=180)
-    control("scheme", width=180)
+    control("scheme", again=True, width=180)
     control("k_max", width=100)
 experiments.show_k_curve(lab)
 blocks.note(*sentences.about_the_sweep(sweep, lab.k, max(lab.reach, lab.settings.k_max)))

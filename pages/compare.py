@@ -30,21 +30,24 @@ def test_scores(first: Lab, second: Lab, names: tuple[str, str]) -> None:
 
 
 def scaling(lab: Lab) -> None:
-    lab = affordable(lab, "scaling", Workload(searches=4, fits=4))
+    lab = affordable(lab, "scaling", Workload(searches=2.6, fits=2.8))
     pair, scaled = experiments.scaling_pair(lab), lab.set(scaling=lab.spec.scaling_when_on)
     blocks.lead(sentences.comparison(pair, SCALING_NAMES))
     test_scores(scaled, lab.set(scaling="none"), SCALING_NAMES)
     experiments.show_pair(pair, SCALING_NAMES)
     st.subheader("Which features decide the distance", anchor=False)
     experiments.show_distance_shares(lab)
-    st.subheader("The leak: a scaler fitted before the split", anchor=False)
-    leak, names = (
-        Comparison(scaled.sweep(leak=True), pair.first, lab.k),
-        ("the leaky scaler", "the sound one"),
+
+
+def leak(lab: Lab) -> None:
+    lab = affordable(lab.set(scaling=lab.spec.scaling_when_on), "leak", Workload(searches=2, fits=3))
+    pair, names = Comparison(lab.sweep(leak=True), lab.sweep(), lab.k), ("a leaky scaler", "a sound one")
+    blocks.lead(sentences.comparison(pair, names))
+    st.warning(
+        "The leaky scaler is fitted before the split, so it has seen the rows that it is scored on. "
+        "However small the effect, it is a leak. It is used on this tab alone."
     )
-    blocks.lead(sentences.comparison(leak, names), key="_leak")
-    blocks.note("The leaky scaler has seen the rows that it is scored on. However small the effect, it is a leak.")
-    experiments.show_pair(leak, names)
+    experiments.show_pair(pair, names)
 
 
 def votes(lab: Lab) -> None:
@@ -123,4 +126,6 @@ def keep(lab: Lab) -> None:
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare", anchor=False, width="stretch")
     tab = tabs("compare")
-{"scaling": scaling, "votes": votes, "setup": setup, "importance": importance, "keep": keep}[tab](labs.current())
+{"scaling": scaling, "leak": leak, "votes": votes, "setup": setup, "importance": importance, "keep": keep}[tab](
+    labs.current()
+)

@@ -71,10 +71,10 @@ def show_dataset(lab: Lab, source: Source) -> None:
         st.success("Nothing here would fool k-NN.", icon=":material/check:")
 
     st.subheader("Columns", anchor=False)
-    blocks.note("The columns in use are the features: k-NN measures distance on them. Click a cell to change it.")
-    columns.column_editor(data)
+    blocks.note("The columns in use are the features: k-NN measures distance on them.")
+    columns.show_columns(data)
     st.subheader("First rows", anchor=False)
-    blocks.table(compute(preview, data, lab.plan, lab.settings.reveal), "The first rows", height=300)
+    blocks.table(compute(preview, data, lab.plan, lab.settings.reveal), "The first rows")
 
 
 visit, lab = state.visit(), labs.current()

@@ -49,7 +49,7 @@ def curve(lab: Lab) -> None:
         blocks.table(table, "Score at each level", scores=table.columns[1:])
     blocks.note(
         ABOUT[found.kind],
-        f"Mean and standard deviation over {found.draws} seeded draws ({rival.draws} for logistic regression).",
+        f"Mean and standard deviation over {found.draws} seeded draws; logistic regression gets the first.",
     )
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 import knn_core as knn
@@ -76,13 +77,10 @@ def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predicti
         on_click="ignore",
     )
     findings.show_findings(rows.findings)
-    added = found.to_frame().set_axis(rows.table.index)
-    shown = added.join(rows.table, rsuffix=" (yours)") if added.index.is_unique else added
-    place = blocks.pick_row(shown, "Predictions", id(rows))
-    blocks.note(
-        f"Select a row to see its neighbours.",
-        f"Far means over {FAR_FACTOR} times the gap that 99% of training rows stay within.",
-    )
+    blocks.table(pd.concat([found.to_frame().set_axis(rows.table.index), rows.table], axis=1), "Predictions")
+    blocks.note(f"Far from the data means over {FAR_FACTOR} times the gap that 99% of training rows stay within.")
+    line = st.number_input("Explain line", int(rows.lines[0]), int(rows.lines[-1]), width=200)
+    place = rows.lines.searchsorted(line)
     inspector.inspect(knn.explain_values(model, rows.X[place], found.k), f"Line {rows.lines[place]} of the new file.")
 
 

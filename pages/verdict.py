@@ -45,10 +45,12 @@ def by_share(lab: Lab) -> None:
 
 def list_mistakes(lab: Lab, result: Evaluation, name: str) -> None:
     if len(wrong := result.mistakes()):
-        blocks.note("Select a row to see its neighbours.")
-        place = blocks.pick_row(wrong, name, tuple(wrong.index[:1000]))
-        blocks.download("This table as CSV", name, result.mistakes)
-        maps.explain_line(lab, int(wrong.index[place]))
+        blocks.table(wrong, name, scores=["vote_share"])
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            lines = wrong.line.head(2000).to_dict()
+            row = st.selectbox("Explain", lines, format_func=lambda row: f"Line {lines[row]}", width=200)
+            blocks.download("This table as CSV", name, result.mistakes)
+        maps.explain_line(lab, row)
 
 
 def wrong_rows(lab: Lab) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
 from knn_core import progress
@@ -57,8 +58,9 @@ def _logistic_guesses(data: Dataset, spec: ModelSpec, fold: Fold) -> Ints:
     model = fit_model(data, spec, fold.fit[:LOGISTIC_ROWS])
     if (model.labels == model.labels[0]).all():
         return np.full(len(fold.score), model.labels[0])
-    fitted = LogisticRegression(max_iter=1000).fit(model.train, model.labels)
-    return np.asarray(fitted.predict(model.points_of(fold.score)))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        fitted = LogisticRegression(max_iter=1000).fit(model.train, model.labels)
+        return np.asarray(fitted.predict(model.points_of(fold.score)))
 
 
 def _count(data: Dataset, folds: Sequence[Fold], guesses: Sequence[Ints]) -> FoldCounts:

@@ -15,8 +15,8 @@ from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.view import View
 
 _CELLS_A_SEARCH = 2_000_000
-_QUICK_SECONDS = 0.6
-_COARSEST = 60
+_QUICK_SECONDS, _SLOW_SECONDS = 0.15, 0.7
+_FAIR, _COARSEST = 140, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +56,14 @@ class Painter:
         return frozen(cells)
 
     def quick_resolution(self, k_max: int, finest: int) -> int:
-        """A resolution that is painted in about a second. Coarser pixels are still exact."""
+        """One that needs no wait, or a short one where that is too coarse. Larger pixels are still exact."""
         frame, (rows, columns) = self.view.frame, self.train.shape
         if self._is_euclidean_plane or frame.x.bands or frame.y.bands:
             return finest
         scanning = rows * (columns + 6) * self.view.model.spec.relative_cost * 1.2e-11
         voting = k_max * (3e-8 + columns * 5e-10 + k_max * 2e-10)
-        return int(np.clip(np.sqrt(_QUICK_SECONDS / (scanning + voting)), _COARSEST, finest))
+        quick, slow = np.sqrt(np.array([_QUICK_SECONDS, _SLOW_SECONDS]) / (scanning + voting))
+        return int(np.clip(max(quick, min(slow, _FAIR)), _COARSEST, finest))
 
     @property
     def _is_euclidean_plane(self) -> bool:

@@ -32,11 +32,14 @@ def lab_for(step: Step) -> Lab:
     return lab.set(k=lab.sweep().best_k) if step.at_best_k else lab
 
 
-def warm_lesson() -> None:
-    """Fills the shared cache with the slow parts, before a class asks for them."""
+def warm_first_screen() -> None:
     wine = lab_for(STEPS[1])
     maps.curves_for(wine, maps.picture_for(wine))
-    maps.rival_panel(wine, scaling="none")
+
+
+def warm_lesson() -> None:
+    """Fills the shared cache with the slow parts, before a class asks for them."""
+    maps.rival_panel(lab_for(STEPS[1]), scaling="none")
     for step in STEPS.values():
         step.answer(lab_for(step))
     answers.after_committing(lab_for(STEPS[4]))

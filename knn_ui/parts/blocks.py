@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knn_core.export import to_csv
-from knn_ui import state
+from knn_ui import markup, state
 from knn_ui.charts.figure import CONFIG
 from knn_ui.text import md
 
-_MOST_ROWS, _MOST_COLUMNS = 1000, 120
+_MOST_ROWS, _MOST_COLUMNS = 100, 70
 
 
 def lead(*sentences: str, key: str = "") -> None:
@@ -41,19 +41,9 @@ def download(label: str, name: str, numbers: Callable[[], pd.DataFrame]) -> None
     st.download_button(label, lambda: to_csv(numbers()), file, "text/csv", key=f"download {name}", **look)
 
 
-def table(frame: pd.DataFrame, name: str, *, scores: Sequence[str] = (), **more: Any) -> Any:
+def table(frame: pd.DataFrame, name: str, *, scores: Sequence[str] = ()) -> None:
     """`scores` are columns to show to four decimals."""
-    config = {column: st.column_config.NumberColumn(format="%.4f") for column in scores}
     shown = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
-    more.setdefault("hide_index", frame.index.name is None)
-    event = st.dataframe(shown, column_config=config, alt=name, placeholder="–", **more)
+    st.html(markup.table(shown, name, scores))
     if shown.shape != frame.shape:
         note(f"Showing {len(shown):,} of {len(frame):,} rows and {shown.shape[1]:,} of {frame.shape[1]:,} columns.")
-    return event
-
-
-def pick_row(frame: pd.DataFrame, name: str, version: object, **more: Any) -> int:
-    """Shows a table whose rows can be selected; returns the place of that row, or else 0."""
-    select = {"on_select": "rerun", "selection_mode": "single-row-required", "key": f"{name} {hash(version)}"}
-    rows = table(frame, name, height=min(250, 38 + 35 * len(frame)), **select, **more).selection.rows
-    return int(rows[0]) if rows and rows[0] < len(frame) else 0

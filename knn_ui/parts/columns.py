@@ -1,54 +1,55 @@
-"""The table of columns, in which each can be used or ignored, retyped, or given missing-value codes."""
-
-from typing import Any
+"""The table of columns, and the controls that leave one out, retype it, or name its missing-value codes."""
 
 import pandas as pd
 import streamlit as st
 
 from knn_core import Dataset
 from knn_core.data import KINDS
-from knn_ui import loading, state
+from knn_ui import loading, markup, state
 from knn_ui.cache import compute
 
+_BLOCKS = " ▁▂▃▄▅▆▇█"
 
-def column_editor(data: Dataset) -> None:
-    table = compute(_editable, data)
 
-    def apply(edits: dict[str, Any]) -> None:
+def show_columns(data: Dataset) -> None:
+    st.html(compute(_table, data))
+    _left_out_menu(data)
+    _column_controls(data)
+
+
+def _table(data: Dataset) -> str:
+    table = data.column_table()
+    shown = table[["role", "kind", "gaps", "distinct"]].assign(
+        distribution=table.histogram.map(_sparkline), missing=table.missing.map("; ".join), note=table.why
+    )
+    return markup.table(shown.set_axis(pd.Index(table.name, name="column")), "The file's columns")
+
+
+def _sparkline(counts: list[int]) -> str:
+    return "".join(_BLOCKS[-(-8 * count // max(counts))] for count in counts)
+
+
+def _left_out_menu(data: Dataset) -> None:
+    names, used = [name for name in data.columns if name != data.target], set(data.features)
+    left_out = [name for name in names if name not in used]
+
+    def apply(chosen: list[str]) -> None:
         choices = data.choices
-        for place, cells in edits["edited_rows"].items():
-            name = data.columns[int(place)]
-            if "used" in cells and name != data.target:
-                choices = choices.with_use(name, cells["used"])
-            if cells.get("kind") in KINDS:
-                choices = choices.with_kind(name, cells["kind"])
-            if "missing" in cells:
-                choices = choices.with_missing(name, (cells["missing"] or "").split(";"))
-        state.visit().renewals += 1  # the editor starts afresh, so that it never shows an edit that failed
+        for name in set(chosen) ^ set(left_out):
+            choices = choices.with_use(name, name not in chosen)
         loading.choose(choices)
 
-    config = st.column_config
-    st.data_editor(
-        table,
-        hide_index=True,
-        height=min(460, 38 + 35 * len(table)),
-        column_order=("used", "name", "kind", "gaps", "distinct", "histogram", "missing", "why"),
-        disabled=("name", "gaps", "distinct", "histogram", "why"),
-        column_config={
-            "used": config.CheckboxColumn("Use", width=50),
-            "name": "Column",
-            "kind": config.SelectboxColumn("Kind", options=sorted({*KINDS, *table.kind}), required=True),
-            "gaps": config.NumberColumn("Gaps", width=60),
-            "distinct": config.NumberColumn("Distinct", width=70),
-            "histogram": config.BarChartColumn("Distribution", y_min=0, color="#6d63e0", width=120),
-            "missing": config.TextColumn("Treat as missing", help="Values that stand for a gap, such as 0; -99999"),
-            "why": "Note",
-        },
-        alt="The file's columns",
-        **state.listen(f"columns {data.digest} {state.visit().renewals}", apply),
-    )
+    bound = state.bind(f"left out {hash(tuple(names))}", left_out, apply)
+    st.multiselect("Columns to leave out", names, placeholder="None: every column is a feature", **bound)
 
 
-def _editable(data: Dataset) -> pd.DataFrame:
-    table = data.column_table()
-    return table.assign(missing=table.missing.map("; ".join), why=table.why.mask(table.role == "target", "The target."))
+def _column_controls(data: Dataset) -> None:
+    with st.grid(3, min_column_width=170):
+        name = st.selectbox("Change a column", data.columns)
+        column, choices = data.schema[name], data.choices
+        kinds = list(dict.fromkeys([*KINDS, column.kind]))
+        retyped = state.bind("column kind", column.kind, lambda kind: loading.choose(choices.with_kind(name, kind)))
+        st.selectbox("Read it as a", kinds, disabled=name == data.target, **retyped)
+        codes = "; ".join(choices.missing_in(name))
+        coded = state.bind("missing", codes, lambda text: loading.choose(choices.with_missing(name, text.split(";"))))
+        st.text_input("Treat these values as missing", placeholder="such as 0; -99999", **coded)

@@ -9,8 +9,9 @@ import knn_core as knn
 from knn_core import Comparison, NoiseCurve
 from knn_core.evaluation import checklist, features, noise
 from knn_core.evaluation.sweep import SplitLuck
+from knn_ui import markup
 from knn_ui.cache import compute
-from knn_ui.charts import bars, curves
+from knn_ui.charts import curves
 from knn_ui.controls import setter
 from knn_ui.lab import Lab
 from knn_ui.navigation import page_named
@@ -50,7 +51,9 @@ def distance_shares(lab: Lab) -> pd.DataFrame:
 
 def show_distance_shares(lab: Lab) -> None:
     shares = distance_shares(lab)
-    blocks.chart(bars.scaling_bars(shares), "Range and share of the distance", lambda: shares)
+    for column, meters in zip(st.columns([4, 3], gap="large"), markup.scaling_meters(shares), strict=True):
+        column.html(meters)
+    blocks.download("This table as CSV", "Range and share of the distance", lambda: shares)
 
 
 def show_k_curve(lab: Lab) -> None:
@@ -69,8 +72,8 @@ def split_luck(lab: Lab) -> SplitLuck:
 
 
 def draws_for(lab: Lab) -> int:
-    """Large data varies little from draw to draw."""
-    return 20 if lab.data.n_rows <= 1000 else 3
+    """The more rows are scored, the less one draw differs from the next."""
+    return 3 if lab.data.X.size > 20_000 else 20 if lab.settings.reveal else 8
 
 
 def score_on(lab: Lab) -> str:
@@ -90,16 +93,9 @@ def noise_curve(lab: Lab, *, select: bool = False) -> NoiseCurve:
 
 
 def logistic_noise_curve(lab: Lab) -> NoiseCurve:
-    draws = 2 if lab.data.n_rows <= 1000 else 1  # it is slow to fit, and only a yardstick
-    return compute(
-        noise.logistic_noise_curve,
-        lab.data,
-        lab.plan,
-        lab.settings.kind,
-        draws,
-        score_on=score_on(lab),
-        measure=lab.measure,
-    )
+    """On the first draw alone: it is slow to fit, and only a yardstick."""
+    scoring = {"score_on": score_on(lab), "measure": lab.measure}
+    return compute(noise.logistic_noise_curve, lab.data, lab.plan, lab.settings.kind, 1, **scoring)
 
 
 def checks(lab: Lab, for_features: Lab) -> list[checklist.Check]:

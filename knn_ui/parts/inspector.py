@@ -4,8 +4,7 @@ import streamlit as st
 
 from knn_core import explain_values
 from knn_core.maps.explain import Explanation
-from knn_ui import sentences
-from knn_ui.charts import bars
+from knn_ui import markup, sentences
 from knn_ui.parts import blocks
 from knn_ui.parts.row_form import row_form
 
@@ -15,13 +14,10 @@ def inspect(why: Explanation, subject: str, *, what_if: bool = True, leave_out: 
     st.subheader("Why this prediction", anchor=False)
     blocks.lead(subject, sentences.vote(why), key="_vote")
     votes, shares = st.columns(2)
-    with votes:
-        tally = bars.class_bars(why.model.data.classes, why.tally().share, "Share of the vote", ".0%")
-        blocks.chart(tally, "The vote")
+    votes.html(markup.vote_meters(why.model.data.classes, why.tally().share))
     if len(parts := why.distance_shares()):
-        with shares:
-            blocks.chart(bars.share_bars(parts), "Each feature's share of the distance")
-    blocks.table(why.to_frame(), "The neighbours, nearest first", height=min(250, 38 + 35 * why.k))
+        shares.html(markup.distance_meters(parts))
+    _neighbours(why, "The neighbours, nearest first")
     blocks.note("The neighbours, nearest first, in the file's own units. A vote share is not a probability.")
     if what_if and (editor := st.expander("What if the values were different?", key="what_if", on_change="rerun")).open:
         with editor:
@@ -33,4 +29,9 @@ def _what_if(why: Explanation, leave_out: int | None) -> None:
     values = row_form(why.model.data, start, f"what if {hash(why.values.tobytes())}")
     changed = explain_values(why.model, values, why.k, leave_out=leave_out)
     blocks.lead("With these values:", sentences.vote(changed), key="_what_if")
-    blocks.table(changed.to_frame(), "The neighbours for these values", height=min(250, 38 + 35 * changed.k))
+    _neighbours(changed, "The neighbours for these values")
+
+
+def _neighbours(why: Explanation, name: str) -> None:
+    table = why.to_frame()
+    blocks.table(table, name, scores=[table.columns[0]])

@@ -1,7 +1,8 @@
-"""Keeps pages and server from contacting any other host, and uploads from touching the disk."""
+"""Keeps pages and server from contacting any other host, uploads off the disk, and tracebacks from visitors."""
 
 import sys
 
+import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
@@ -47,6 +48,12 @@ class SameOriginOnly:
 
 def _is_ours(headers: Headers) -> bool:
     return "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+
+
+def apologise(error: Exception) -> bool:
+    """For a fault of ours. Streamlit has logged it; the visitor gets no traceback."""
+    st.error("Something went wrong on our side. Change a setting, or press Reset in the sidebar.")
+    return True
 
 
 def keep_uploads_in_memory() -> None:

@@ -3,26 +3,22 @@
 import asyncio
 import gc
 import socket
-import threading
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from streamlit import runtime
-from threadpoolctl import threadpool_limits
 
-from knn_ui.lesson.walk import warm_lesson
-from knn_ui.server import guards, kernels
-from knn_ui.server.janitor import Janitor
+from knn_ui.server import guards, startup
 
 
 @asynccontextmanager
 async def serve(_: object) -> AsyncIterator[None]:
     guards.keep_uploads_in_memory()
     _send_without_delay(st.get_option("server.port"))
-    threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
-    kernels.hold_visitors()
-    threading.Thread(target=_warm_up, daemon=True).start()
+    sys.setswitchinterval(0.001)  # or else computing threads keep quick requests waiting
+    startup.begin()
     sweeping = asyncio.create_task(_keep_sweeping())
     host = st.get_option("server.address").replace("0.0.0.0", "localhost")
     print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}", flush=True)
@@ -42,15 +38,10 @@ def _send_without_delay(port: int) -> None:
                     each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
-def _warm_up() -> None:
-    gc.freeze()  # later collections skip all that the imports made
-    kernels.load()
-    warm_lesson()
-    gc.collect()
-    gc.freeze()
-
-
 async def _keep_sweeping() -> None:
+    await asyncio.to_thread(startup.ready.wait)
+    from knn_ui.server.janitor import Janitor  # it needs the slow imports
+
     grace = st.get_option("server.disconnectedSessionTTL")
     janitor = Janitor(runtime.get_instance(), grace)
     while True:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 import app
@@ -51,6 +52,13 @@ def upload(test, name, content):
 
 def plain(markdown):
     return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+
+
+def table(test, name):
+    """A displayed table, as text."""
+    markup = next(each.proto.body for each in test.get("html") if f'aria-label="{name}"' in each.proto.body)
+    head, *rows = (re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row) for row in markup.split("<tr>")[1:])
+    return pd.DataFrame(rows, columns=head)
 
 
 def text(test):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from knn_core.engine import search
-from tests.ui.driving import SHARED_DATA, TABS, click, go, open_page, run, text, upload, visit
+from tests.ui.driving import SHARED_DATA, TABS, click, go, open_page, run, table, text, upload, visit
 
 REAL_FILES = sorted(json.loads((SHARED_DATA / "expected.json").read_bytes())) if SHARED_DATA.is_dir() else []
 needs_real_files = pytest.mark.skipif(not REAL_FILES, reason="the folder of real files is absent")
@@ -55,6 +55,18 @@ def test_fixes_take_one_click():
     assert (data_of(test).n_rows, data_of(test).features) == (300, ("size",))
     assert data_of(click(test, "Use anyway")).features == ("id", "size")
     assert "Warning" in text(test)
+
+
+def test_columns_can_be_left_out_retyped_and_given_missing_codes():
+    test = open_page("data", data="penguins")
+    test.multiselect[0].select("island")
+    menu(run(test), "Change a column").select("year")
+    menu(run(test), "Read it as a").select("category")
+    run(test).text_input(key="missing").set_value("2007")
+    data = data_of(run(test))
+    assert "island" not in data.features
+    assert data.categories[data.features.index("year")] == ("2008", "2009")
+    assert table(test, "The file&#x27;s columns").set_index("column").gaps["year"] == "110"
 
 
 def test_settings_survive_pages_and_new_data_resets_what_no_longer_fits(uploaded):

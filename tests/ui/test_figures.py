@@ -3,7 +3,7 @@
 import pytest
 
 from knn_ui.lesson.steps import STEPS
-from tests.ui.driving import click, go, open_page, run, text, visit
+from tests.ui.driving import click, go, open_page, run, table, text, visit
 
 
 def shows(test, *figures):
@@ -19,7 +19,7 @@ def test_choose_k_hides_the_test_score_until_it_is_revealed():
     click(test, "Use k = 22")
     for page in ("choose_k", "compare", "noise", "verdict"):
         assert "0.9815" not in text(go(test, page))
-    assert "(test row)" in go(test, "data").dataframe[-1].value.cultivar.tolist()
+    assert "(test row)" in table(go(test, "data"), "The first rows").cultivar.tolist()
     click(go(test, "choose_k"), "Reveal the test rows")
     shows(test, "53 of 54", "0.9815", "Over 30 seeds")
 
@@ -35,7 +35,8 @@ def test_choose_k_at_each_k(k, figure):
 
 def test_compare():
     test = open_page("compare", reveal=1)
-    shows(test, "scaled scores **0.9630** and raw **0.7222**", "larger than the noise", "it is a leak")
+    shows(test, "scaled scores **0.9630** and raw **0.7222**", "larger than the noise")
+    shows(go(test, "compare", compare="leak"), "it is a leak", "a sound one 0.9440")
     shows(go(test, "compare", compare="votes", k=22), "equal voting scores 0.9760 and weighted voting 0.9680", "within")
 
 
@@ -49,9 +50,9 @@ def test_adopting_a_set_up_and_fewer_features():
 def test_noise_scores_by_cross_validation_until_asked():
     test = open_page("noise")
     shows(test, "from 0.9440")
-    table = click(test, "Score on the test rows, as the tutorial does").dataframe[0].value.round(4)
-    assert table["k-NN"].tolist() == [0.9630, 0.9630, 0.8713, 0.6907]
-    assert table["± spread"].tolist() == [0, 0.0211, 0.0436, 0.0580]
+    shown = table(click(test, "Score on the test rows, as the tutorial does"), "Score at each level")
+    assert shown["k-NN"].tolist() == ["0.9630", "0.9630", "0.8713", "0.6907"]
+    assert shown["± spread"].tolist() == ["0.0000", "0.0211", "0.0436", "0.0580"]
 
 
 def test_the_verdicts_checklist_follows_the_settings():

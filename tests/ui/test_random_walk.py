@@ -33,12 +33,14 @@ def step(test, rng):
     menus |= NUMBERS | dict.fromkeys(("reveal", "refit", "projector", "stratify"), (True, False))
     menus |= {"scheme": ["kfold"] * 6 + ["repeated"]}
     changes = {name: rng.choice(menus[name]) for name in rng.sample(list(menus), 3)}
+    for panel in ("model_settings", "split_settings", "share", "what_if"):
+        test.session_state[panel] = rng.random() < 0.5
     go(test, page, **(changes | rng.choice(TABS[page])))
 
 
 def everything_shown(test):
     charts = [chart.proto.spec for chart in test.get("plotly_chart")]
-    return text(test), charts, [table.value.to_csv() for table in test.dataframe]
+    return text(test), charts, [table.proto.body for table in test.get("html")]
 
 
 @pytest.mark.parametrize("seed", range(4))
