@@ -1,6 +1,7 @@
 """The `knn-lab` command."""
 
 import argparse
+import gc
 import os
 from pathlib import Path
 
@@ -33,6 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     if megabytes := os.environ.get("KNN_LAB_MAX_MB"):
         os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", megabytes)
 
+    gc.disable()  # imports run faster without it; the server turns it on again once it is ready
     from streamlit.web import cli
 
     cli.main(["run", str(app_path()), *streamlit_flags], prog_name="knn-lab")

@@ -1,5 +1,6 @@
 """The bounded queues that work waits in, so that one visitor's large job cannot stall the others."""
 
+import bisect
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -11,21 +12,21 @@ _LARGE_CELLS = 150_000
 
 
 class Queue:
-    """First come, first served, a few at a time."""
+    """A few jobs at a time. Next is the job of the page that was asked for first."""
 
     def __init__(self, at_once: int, longest: int) -> None:
         self.at_once, self.longest = at_once, longest
-        self._tickets: list[object] = []
+        self._tickets: list[tuple[float, int]] = []
         self._moved = threading.Condition()
 
     @contextmanager
-    def turn(self, tell: Callable[[int], None]) -> Iterator[None]:
+    def turn(self, tell: Callable[[int], None], asked_at: float = 0) -> Iterator[None]:
         """While waiting, `tell` hears how many jobs are ahead; it gives up the place by raising."""
-        ticket = object()
+        ticket = asked_at, threading.get_ident()
         with self._moved:
             if len(self._tickets) >= self.at_once + self.longest:
                 raise KnnError("The server is busy with other visitors' work. Try again in a minute.")
-            self._tickets.append(ticket)
+            bisect.insort(self._tickets, ticket, lo=min(self.at_once, len(self._tickets)))
         try:
             while ahead := self._wait(ticket):
                 tell(ahead)
@@ -35,7 +36,11 @@ class Queue:
                 self._tickets.remove(ticket)
                 self._moved.notify_all()
 
-    def _wait(self, ticket: object) -> int:
+    def wait_until_empty(self, seconds: float) -> None:
+        with self._moved:
+            self._moved.wait_for(lambda: not self._tickets, seconds)
+
+    def _wait(self, ticket: tuple[float, int]) -> int:
         with self._moved:
             is_up = self._moved.wait_for(lambda: self._tickets.index(ticket) < self.at_once, timeout=0.2)
             return 0 if is_up else self._tickets.index(ticket)
@@ -49,3 +54,9 @@ _exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, s
 
 def queue_for(cells: int, *, exact: bool) -> Queue:
     return _exact if exact else _large if cells > _LARGE_CELLS else _small
+
+
+def give_way(queue: Queue) -> None:
+    """A large job pauses for a moment while small ones are about."""
+    if queue is not _small:
+        _small.wait_until_empty(0.25)

@@ -18,7 +18,8 @@ class Status:
 
     def __init__(self) -> None:
         self._slot = st.container(key="status").empty()
-        self._next = time.monotonic() + _PATIENCE
+        self._asked_at = time.monotonic()
+        self._next = self._asked_at + _PATIENCE
         self._shown = False
         self.cells = 0  # the size of the job, which picks its queue
         self.exact = False
@@ -42,7 +43,12 @@ class Status:
     def working(self) -> Iterator[None]:
         state.stop_if_stale()
         queue = turns.queue_for(self.cells, exact=self.exact)
-        with queue.turn(self._tell_place), progress.watching(self.tell):
+
+        def on_progress(share: float) -> None:
+            turns.give_way(queue)
+            self.tell(share)
+
+        with queue.turn(self._tell_place, self._asked_at), progress.watching(on_progress):
             yield
 
     def _tell_place(self, ahead: int) -> None:

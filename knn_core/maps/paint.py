@@ -15,8 +15,8 @@ from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.view import View
 
 _CELLS_A_SEARCH = 2_000_000
-_QUICK_SECONDS, _SLOW_SECONDS = 0.15, 0.7
-_FAIR, _COARSEST = 140, 60
+_QUICK_SECONDS, _SLOW_SECONDS = 0.1, 0.7
+_FAIR, _COARSEST = 120, 60
 
 
 @dataclass(frozen=True, eq=False)

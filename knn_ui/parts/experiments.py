@@ -73,7 +73,7 @@ def split_luck(lab: Lab) -> SplitLuck:
 
 def draws_for(lab: Lab) -> int:
     """The more rows are scored, the less one draw differs from the next."""
-    return 3 if lab.data.X.size > 20_000 else 20 if lab.settings.reveal else 8
+    return 3 if lab.data.X.size > 20_000 else 20 if lab.settings.reveal else 5
 
 
 def score_on(lab: Lab) -> str:
