@@ -18,7 +18,7 @@ def page():
     st.title("Empty")
     st.plotly_chart(go.Figure(go.Scatter(y=[st.session_state.k, 2, 3])))
 st.sidebar.number_input("Neighbours, k", value=5, key="k")
-st.navigation([st.Page(page, title="One", url_path="a"), st.Page(page, title="Two", url_path="b")], position="top").run()
+st.navigation([st.Page(page, title=name, url_path=name) for name in ("One", "Two")], position="top").run()
 """
 
 # From an action in the page to the last change that it causes, and the frame after that.
@@ -26,7 +26,8 @@ _TIME_UNTIL_STILL = """async (act) => {
   let last = performance.now();
   const start = last, app = document.querySelector('[data-testid=stApp]');
   const watch = new MutationObserver(() => requestAnimationFrame(() => { last = performance.now(); }));
-  watch.observe(document.querySelector('[data-testid=stMain]'), { subtree: true, childList: true, characterData: true });
+  const main = document.querySelector('[data-testid=stMain]');
+  watch.observe(main, { subtree: true, childList: true, characterData: true });
   watch.observe(app, { attributeFilter: ['data-test-script-state'] });
   window.onViewerChange = () => requestAnimationFrame(() => { last = performance.now(); });
   act();
@@ -56,7 +57,8 @@ _K_STEPS = """async (slider) => {
 }"""
 _LINK = "[...document.querySelectorAll('[data-testid=stTopNavLink]')].find((a) => a.innerText.trim() === '{}').click()"
 _STEP = "document.querySelector('[data-testid=stNumberInputStep{}]').click()"
-_CLICK = """{{ const map = document.querySelector('[data-testid=stBidiComponentIsolated]').shadowRoot.querySelector('.map');
+_CLICK = """{{
+  const map = document.querySelector('[data-testid=stBidiComponentIsolated]').shadowRoot.querySelector('.map');
   const box = map.getBoundingClientRect();
   map.dispatchEvent(new MouseEvent('click', {{ clientX: box.x + {}, clientY: box.y + 120 }})); }}"""
 

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from knn_core import KnnError
-from knn_ui import links, loading, sidebar, state, working
+from knn_ui import glossary, links, loading, sidebar, state, working
 from knn_ui.lab import Lab
 from knn_ui.lesson.walk import lesson_menu
 from knn_ui.state import Visit
@@ -36,6 +36,7 @@ def run(page: StreamlitPage) -> None:
                 else:
                     sidebar.experiment_controls(Lab(loaded.data, visit.settings), loaded.source)
                 sidebar.sharing_controls(loaded.source, page.url_path)
+                glossary.show(page.url_path)
             page.run()
 
 

@@ -14,7 +14,7 @@ from knn_ui.parts.reveal import reveal_button
 
 
 def show_luck(lab: Lab) -> None:
-    st.subheader("Split luck", anchor=False)
+    st.header("Split luck", anchor=False)
     lab = affordable(lab, "luck", Workload(searches=45, fits=45))
     luck = experiments.split_luck(lab)
     blocks.lead(sentences.split_luck(luck), key="_luck")

@@ -35,7 +35,7 @@ def scaling(lab: Lab) -> None:
     blocks.lead(sentences.comparison(pair, SCALING_NAMES))
     test_scores(scaled, lab.set(scaling="none"), SCALING_NAMES)
     experiments.show_pair(pair, SCALING_NAMES)
-    st.subheader("Which features decide the distance", anchor=False)
+    st.header("Which features decide the distance", anchor=False)
     experiments.show_distance_shares(lab)
 
 

@@ -63,17 +63,17 @@ def show_dataset(lab: Lab, source: Source) -> None:
             "Rows in each class",
         )
 
-    st.subheader("Check-up", anchor=False)
+    st.header("Check-up", anchor=False)
     dominant = compute(dominant_feature, data) if lab.spec.scaling == "none" else None
     if found := [*([dominant] if dominant else []), *data.findings]:
         findings.show_findings(found)
     else:
         st.success("Nothing here would fool k-NN.", icon=":material/check:")
 
-    st.subheader("Columns", anchor=False)
+    st.header("Columns", anchor=False)
     blocks.note("The columns in use are the features: k-NN measures distance on them.")
     columns.show_columns(data)
-    st.subheader("First rows", anchor=False)
+    st.header("First rows", anchor=False)
     blocks.table(compute(preview, data, lab.plan, lab.settings.reveal), "The first rows")
 
 

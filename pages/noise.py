@@ -87,10 +87,10 @@ def cause_and_cure(lab: Lab) -> None:
     )
     cause, cure = st.columns(2)
     with cause:
-        st.subheader("The cause", anchor=False)
+        st.header("The cause", anchor=False)
         blocks.chart(curves.contrast_curves(contrast), "Nearest and farthest distances", lambda: contrast)
     with cure:
-        st.subheader("The cure", anchor=False)
+        st.header("The cure", anchor=False)
         lines = {"All columns": found, f"The best {len(lab.data.features)}": cured}
         table = found.to_frame().merge(cured.to_frame(), on="level", suffixes=("", "_selected"))
         blocks.chart(

@@ -62,10 +62,12 @@ def many_rows(lab: Lab) -> None:
 
 def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predictions) -> None:
     right, labelled = (0, 0) if rows.y is None else found.right_of(rows.y)
+    known = found.known.sum()
     blocks.lead(
         f"Predicted {counted(rows.n_rows, 'row')} of {name}: {found.votes.tied.sum():,} with a tied vote,",
         f"and {found.far.sum():,} far from the data.",
         f"Against the file's own labels, {right:,} of {labelled:,} are right." if labelled else "",
+        f"That flatters the model, which already holds {known:,} of these rows." if labelled and known else "",
     )
     st.download_button(
         "Download the predictions",

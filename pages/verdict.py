@@ -111,5 +111,5 @@ else:
         f"The {lab.sizes[1]:,} test rows give the final verdict: reveal them once you have settled on a model.",
     )
     {"suspects": doubtful_labels, "time": speed}[tabs("verdict", without=("classes", "shares", "wrong"))](lab)
-st.subheader("Checklist", anchor=False)
+st.header("Checklist", anchor=False)
 experiments.show_checklist(lab, affordable(whole, "checklist", Workload(searches=20, fits=80)))

@@ -54,6 +54,11 @@ class Dataset:
     def n_rows(self) -> int:
         return len(self.y)
 
+    @property
+    def n_encoded(self) -> int:
+        """The feature columns, counting one for each category."""
+        return sum(len(names) if names else 1 for names in self.categories)
+
     @cached_property
     def class_counts(self) -> dict[str, int]:
         return dict(zip(self.classes, np.bincount(self.y, minlength=len(self.classes)).tolist(), strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from knn_core.arrays import Bools, Floats, Ints, frozen, kernel_input
 from knn_core.engine.jit import helper, kernel
-from knn_core.engine.search import Neighbors
+from knn_core.engine.search import Neighbors, require_k
 from knn_core.engine.spec import ModelSpec
 
 
@@ -83,7 +83,8 @@ class Votes:
 
 
 def vote(neighbors: Neighbors, labels: Ints, n_classes: int, spec: ModelSpec, k: int) -> Votes:
-    queries = len(neighbors.indices)
+    queries, searched = neighbors.indices.shape
+    require_k(k, searched)
     winners, tied = np.empty(queries, np.int64), np.empty(queries, np.bool_)
     tallies = np.empty((queries, n_classes))
     _vote(new_ballot(spec, n_classes, k), *_inputs(neighbors, labels), winners, tied, tallies)

@@ -18,7 +18,7 @@ from knn_core.evaluation.trials import FoldCounts, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
 
-LOGISTIC_ROWS = 20_000  # a linear model has settled by then
+_FEWEST_ROWS, _MOST_ROWS = 2000, 20_000  # a linear model has all but settled by then
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,8 +54,13 @@ def score_logistic(clean: Dataset, seen: Dataset, spec: ModelSpec, folds: Sequen
     return _count(clean, folds, [_logistic_guesses(seen, spec, fold) for fold in progress.steps(folds)])
 
 
+def logistic_rows(data: Dataset) -> int:
+    """The most rows that it is fitted on. Wide data with many classes gets fewer, or it would be the slow part."""
+    return int(np.clip(1.4e7 / ((data.n_encoded + 30) * len(data.classes)), _FEWEST_ROWS, _MOST_ROWS))
+
+
 def _logistic_guesses(data: Dataset, spec: ModelSpec, fold: Fold) -> Ints:
-    model = fit_model(data, spec, fold.fit[:LOGISTIC_ROWS])
+    model = fit_model(data, spec, fold.fit[: logistic_rows(data)])
     if (model.labels == model.labels[0]).all():
         return np.full(len(fold.score), model.labels[0])
     with config_context(assume_finite=True, skip_parameter_validation=True):

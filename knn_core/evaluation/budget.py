@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from knn_core.data import Dataset
 from knn_core.data.splits import REPEATS, SplitPlan
 from knn_core.engine.spec import ModelSpec
-from knn_core.evaluation.baselines import LOGISTIC_ROWS
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.scores import sampling_margin
 
@@ -20,7 +19,6 @@ class Workload:
 
     searches: float = 1
     fits: float = 1  # of the preprocessing
-    logistic_fits: float = 0
     extra_columns: int = 0
 
     @classmethod
@@ -28,7 +26,7 @@ class Workload:
         levels = NOISE_KINDS[kind].levels
         runs = 1 + (len(levels) - 1) * (draws if kind != "label_flips" else 0)
         junk = int(sum(levels) / (len(levels) - 1)) if kind == "junk_columns" else 0
-        return cls(runs, 2 * runs, len(levels), junk)
+        return cls(runs, runs, junk)
 
 
 @dataclass(frozen=True)
@@ -65,11 +63,10 @@ def _round_down(rows: int) -> int:
 
 
 def _seconds(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int) -> float:
-    columns = sum(len(names) if names else 1 for names in data.categories) + work.extra_columns
+    columns = data.n_encoded + work.extra_columns
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds
     ties = 1 if None in data.categories else 2.5  # on categories alone, many rows need the exact distance
     searching = ties * scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 3e-6 + columns * 4e-8)
     fitting = folds * train * (columns + 4) * 1.2e-8
-    logistic = folds * min(train, LOGISTIC_ROWS) * (columns + 30) * len(data.classes) * 4e-8
-    return rounds * (work.searches * searching + work.fits * fitting + work.logistic_fits * logistic)
+    return rounds * (work.searches * searching + work.fits * fitting)

@@ -36,6 +36,11 @@ class Predictions(Record):
         """Much farther from the data than training rows are from each other."""
         return self.neighbors.distances[:, 0] > FAR_FACTOR * self.model.usual_gap
 
+    @property
+    def known(self) -> Bools:
+        """Identical to a row that the model holds."""
+        return self.neighbors.distances[:, 0] == 0
+
     def right_of(self, truth: Ints) -> tuple[int, int]:
         """How many are right, of those with a known label (a code of 0 or more)."""
         return int((self.votes.winners == truth).sum()), int((truth >= 0).sum())

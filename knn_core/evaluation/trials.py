@@ -13,10 +13,13 @@ from knn_core.engine import pool
 from knn_core.engine.search import Neighbors, require_k
 from knn_core.engine.spec import ModelSpec
 from knn_core.engine.vote import Counts, count_every_k
+from knn_core.errors import KnnError
 from knn_core.evaluation.scores import score
 from knn_core.model import fit_model
 
 Result = TypeVar("Result")
+
+_MOST_NEIGHBOURS = 100_000_000  # 1.6 GB
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class Trial:
 
 
 def run_trial(data: Dataset, spec: ModelSpec, fold: Fold, k_max: int, *, leak: bool = False) -> Trial:
+    if len(fold.score) * k_max > _MOST_NEIGHBOURS:
+        raise KnnError(f"{k_max} neighbours for each of {len(fold.score):,} rows is too many to hold. Lower k.")
     model = fit_model(data, spec, fold.fit, leak=leak)
     return Trial(fold, model.neighbors(model.points_of(fold.score), k_max))
 

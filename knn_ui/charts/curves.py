@@ -14,6 +14,7 @@ from knn_ui.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.settings import label_of
 
 K_AXIS = {"title": "Neighbours, k"}
+K_CURVE_KEY = f"★ best · ● plateau · ✕ {OFTEN_TIED:.0%} or more of the votes tie · band: the spread over folds"
 LEVEL_TITLES = {
     "junk_columns": "Junk columns added",
     "label_flips": "Share of training labels flipped",
@@ -23,24 +24,27 @@ LEVEL_TITLES = {
 
 
 def k_curve(sweep: Sweep, training: Sweep, rivals: Baselines, k: int, test: Sweep | None = None) -> go.Figure:
+    unlisted = {"showlegend": False}  # a long legend would squeeze the plot, so K_CURVE_KEY names these
+
     def marks(name: str, ks: object, symbol: str, size: int, colour: str = MAIN) -> dict[str, object]:
         chosen = pd.Series(sweep.scores, sweep.ks)[ks]
-        return dots(name, chosen.index, chosen, colour, symbol, size) | {
-            "hoverinfo": "skip",
-            "hovertemplate": None,
-        }
+        return (
+            dots(name, chosen.index, chosen, colour, symbol, size)
+            | {"hoverinfo": "skip", "hovertemplate": None}
+            | unlisted
+        )
 
     ends, majority = [1, int(sweep.ks[-1])], rivals.majority(sweep.measure)
     # A baseline far below would flatten the curve, so there it is only named.
     in_sight = majority > sweep.scores.min() - 0.15
     traces = [
-        band("Spread over folds", sweep.ks, sweep.scores, sweep.spread, MAIN),
+        band("Spread over folds", sweep.ks, sweep.scores, sweep.spread, MAIN) | unlisted,
         curve("Cross-validation", sweep.ks, sweep.scores, MAIN),
         curve("Training rows", training.ks, training.scores, QUIET),
         *([curve("Test rows", test.ks, test.scores, RIVAL)] if test else []),
         curve("Logistic regression", ends, [rivals.logistic(sweep.measure)] * 2, THIRD, dash="dash"),
         curve(
-            f"Majority guess ({majority:.2f}{'' if in_sight else ', far below'})",
+            f"Majority ({majority:.2f}{'' if in_sight else ', below'})",
             ends,
             [majority if in_sight else float("nan")] * 2,
             QUIET,
@@ -48,10 +52,10 @@ def k_curve(sweep: Sweep, training: Sweep, rivals: Baselines, k: int, test: Swee
         ),
         marks("Plateau", sweep.plateau, "circle", 7),
         marks("Best", sweep.tied_best, "star", 13),
-        marks(f"Votes often tie ({OFTEN_TIED:.0%} or more)", sweep.often_tied, "x-thin-open", 11, RIVAL),
+        marks("Votes often tie", sweep.often_tied, "x-thin-open", 11, RIVAL),
     ]
     y = {"title": label_of("measure", sweep.measure)}
-    return figure(traces, K_AXIS, y, height=380, hovermode="x unified", **upright(k, f" k = {k}"))
+    return figure(traces, K_AXIS, y, height=350, hovermode="x unified", **upright(k, f" k = {k}"))
 
 
 def pair_curves(pair: Comparison, names: tuple[str, str]) -> go.Figure:

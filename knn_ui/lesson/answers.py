@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 
 import knn_core as knn
-from knn_core import Dataset, ModelSpec, SplitPlan
+from knn_core import Dataset, ModelSpec, NoiseCurve, SplitPlan
 from knn_core.engine import reference
 from knn_core.evaluation.verdict import evaluate_over_seeds
 from knn_ui import loading, sentences
@@ -15,7 +15,6 @@ from knn_ui.cache import compute
 from knn_ui.lab import Lab, trained_model
 from knn_ui.parts import experiments
 from knn_ui.sources import Source
-from knn_ui.text import points
 
 SEEDS = 25
 
@@ -74,14 +73,19 @@ def weighting(lab: Lab) -> Answer:
     return Answer(guess, f"{sentences.comparison(pair, experiments.VOTE_NAMES)} Test an idea before you keep it.")
 
 
+def flipped_labels(lab: Lab) -> NoiseCurve:
+    """By cross-validation, since this one compares values of k."""
+    return experiments.noise_curve(lab.set(kind="label_flips", reveal=False))
+
+
 def noise(lab: Lab) -> Answer:
-    junk, flips = experiments.noise_curve(lab), experiments.noise_curve(lab.set(kind="label_flips"))
+    junk, flips = experiments.noise_curve(lab), flipped_labels(lab)
     level = flips.levels.index(0.2)
     return Answer(
         _size_of(junk.mean[0] - junk.mean[-1]),
         f"{sentences.noise_effect(junk)} Every column counts in the distance, useful or not. Wrong labels are easier "
-        f"to outvote: with 20% flipped, k = 1 scores {flips.at(1).mean[level]:.4f} but k = 15 still "
-        f"{flips.at(15).mean[level]:.4f}.",
+        f"to outvote: with 20% flipped, cross-validation gives k = 1 {flips.at(1).mean[level]:.4f} "
+        f"but k = 15 still {flips.at(15).mean[level]:.4f}.",
     )
 
 
@@ -111,8 +115,8 @@ def gap_code_effect(lab: Lab) -> str:
     written, filled, _ = (table.accuracy.mean() for table in tutorial_runs(lab).values())
     return (
         f"What -99999 does: {coded:.0%} of the neighbours of a row with a gap are other rows with a gap, whatever "
-        f"their measurements; with the median it is {median:.0%}. Few rows have gaps, so the score moves by only "
-        f"{points(written - filled)}."
+        f"their measurements; with the median it is {median:.0%}. Few rows have gaps, so the score hides it: "
+        f"{written:.3f} against {filled:.3f}."
     )
 
 

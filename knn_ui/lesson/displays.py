@@ -32,8 +32,10 @@ def live_map(lab: Lab, picked: Pick | None = None) -> None:
 
 
 def four_steps(lab: Lab) -> None:
-    st.code(_REFERENCE_CODE, "python")
-    live_map(lab, Pick(int(maps.picture_for(lab).test_rows[0])))
+    example, code = st.tabs(["On one wine", "In ten lines"])
+    with example:
+        live_map(lab, Pick(int(maps.picture_for(lab).test_rows[0])))
+    code.code(_REFERENCE_CODE, "python", wrap_lines=True)
 
 
 def scaling(lab: Lab) -> None:
@@ -57,13 +59,15 @@ def weighting(lab: Lab) -> None:
 
 
 def noise(lab: Lab) -> None:
-    junk, flips = experiments.noise_curve(lab), experiments.noise_curve(lab.set(kind="label_flips"))
+    junk, flips = experiments.noise_curve(lab), answers.flipped_labels(lab)
     left, right = st.columns(2)
     with left:
         chart = curves.noise_curves({f"k-NN, k = {lab.k}": junk}, experiments.score_title(lab))
         blocks.chart(chart, "Score against junk columns", junk.to_frame)
     with right:
-        blocks.chart(grids.noise_grid(flips, lab.measure_name), "Score for each share of flips and k", flips.grid_frame)
+        blocks.chart(
+            grids.noise_grid(flips, "Cross-validated"), "Score for each share of flips and k", flips.grid_frame
+        )
 
 
 def second_dataset(lab: Lab) -> None:

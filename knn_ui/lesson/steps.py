@@ -29,7 +29,7 @@ STEPS = {
         "Each wine is a row of chemical measurements, its **features**, and comes from one cultivar, its **class**. "
         "To name a new wine, k-NN does four things: **measure** the distance to every known wine, **sort** them, "
         "**keep** the k nearest, and let those **vote**.",
-        "That fits in ten lines of NumPy. How often will those lines agree with scikit-learn on new wines?",
+        "It all fits in ten lines of NumPy. How often will they agree with scikit-learn on new wines?",
         ("Every time", "Most of the time", "About half the time"),
         answers.four_steps,
         displays.four_steps,

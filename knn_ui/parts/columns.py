@@ -12,7 +12,7 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
 def show_columns(data: Dataset) -> None:
-    st.html(compute(_table, data))
+    st.container(key="columns").html(compute(_table, data))
     _left_out_menu(data)
     _column_controls(data)
 

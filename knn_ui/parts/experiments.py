@@ -64,7 +64,10 @@ def show_k_curve(lab: Lab) -> None:
         others = {"training_rows": training, "test_rows": test}
         return sweep.to_frame().assign(**{name: pd.Series(each.scores) for name, each in others.items() if each})
 
-    blocks.chart(curves.k_curve(sweep, training, lab.baselines(), lab.k, test), "Score against k", numbers)
+    blocks.chart(curves.k_curve(sweep, training, lab.baselines(), lab.k, test), "Score against k")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        blocks.note(curves.K_CURVE_KEY)
+        blocks.download("This table as CSV", "Score against k", numbers)
 
 
 def split_luck(lab: Lab) -> SplitLuck:

@@ -11,14 +11,17 @@ from knn_ui.parts.row_form import row_form
 
 def inspect(why: Explanation, subject: str, *, what_if: bool = True, leave_out: int | None = None) -> None:
     """`subject` names what was asked about, as a sentence of plain text."""
-    st.subheader("Why this prediction", anchor=False)
+    st.header("Why this prediction", anchor=False)
     blocks.lead(subject, sentences.vote(why), key="_vote")
     votes, shares = st.columns(2)
     votes.html(markup.vote_meters(why.model.data.classes, why.tally().share))
     if len(parts := why.distance_shares()):
         shares.html(markup.distance_meters(parts))
     _neighbours(why, "The neighbours, nearest first")
-    blocks.note("The neighbours, nearest first, in the file's own units. A vote share is not a probability.")
+    blocks.note(
+        f"k-NN measured the distance to each row that it holds, sorted them, kept these {why.k}, and let them vote.",
+        "They are shown in the file's own units. A vote share is not a probability.",
+    )
     if what_if and (editor := st.expander("What if the values were different?", key="what_if", on_change="rerun")).open:
         with editor:
             _what_if(why, leave_out)

@@ -58,10 +58,11 @@ def live_map(lab: Lab, key: str, *, on_k: Callable[[int], None] = set_k, picked:
 
     pick = picks.get(key, picked)
     pick = pick if pick and (pick.row is not None or pick.surface == surface) else None
+    hint = "Click a row, or anywhere, to see who votes."
     if pick:
         why, origin, subject = _explain(lab, picture.painter, pick, picture.ks[-1])
         panel = replace(panel, links=component.neighbour_links(picture, why, origin))
-    hint = "Click a row, or anywhere, to see who votes."
+        hint = f"✖ At k = {lab.k}, the vote goes to {why.at(lab.k).predicted}. See why below."
     curves = curves_for(lab, picture) if lab.sizes[0] > 2 else None
     component.show(key, [panel], lab.k, on_event, reveal=lab.settings.reveal, curves=curves, hint=hint)
     if pick:

@@ -89,9 +89,9 @@ class Viewer {
     this.slider = add(this.control, "input", { type: "range", min: 0, ariaLabel: "Neighbours, k" });
     this.curve = add(side, "canvas", { className: "curve", role: "img" });
     this.words = add(side, "div");
+    this.hint = add(side, "p", { className: "hint" });
     this.legend = add(side, "div", { className: "legend" });
     const tools = add(side, "div", { className: "tools" });
-    this.hint = add(side, "p", { className: "hint" });
     add(tools, "button", { textContent: "+", ariaLabel: "Zoom in", onclick: () => this.zoomBy(1 / 1.6) });
     add(tools, "button", { textContent: "−", ariaLabel: "Zoom out", onclick: () => this.zoomBy(1.6) });
     add(tools, "button", { textContent: "Save PNG", onclick: () => this.save() });
@@ -103,8 +103,10 @@ class Viewer {
 
   async update(data) {
     this.latest = data;
-    const loaded = await Promise.all(data.panels.map(load));
+    // The server drops a picture as soon as a newer one replaces it.
+    const loaded = await Promise.all(data.panels.map(load)).catch(() => null);
     if (data !== this.latest) return;
+    if (!loaded) return void (this.hint.textContent = "Waiting for the map. If it does not come, change any setting.");
     // An answer to an earlier release must not pull the thumb back from a later one.
     if (data.k === this.sentK || performance.now() - this.sentAt > 1500) this.sentK = undefined;
     if (!this.dragging && this.sentK === undefined) this.k = data.k;
@@ -308,7 +310,8 @@ class MapCanvas {
     if (step >= 0) clipped(() => this.place(Object.assign(pen, { imageSmoothingEnabled: false }), this.paintRegions(step)));
     pen.drawImage(this.overlay, 0, 0, canvas.clientWidth, canvas.clientHeight);
     clipped(() => {
-      for (const i of picture.rings?.[step] ?? []) marker(pen, this.toScreen(picture.test[i]), this.radius + 3.5, "circle", null, ink, 1.4);
+      const rings = picture.rings?.[step] ?? [], [room, weight] = rings.length > 30 ? [2, .8] : [3.5, 1.4];
+      for (const i of rings) marker(pen, this.toScreen(picture.test[i]), this.radius + room, "circle", null, ink, weight);
       if (panel.links) {
         const from = this.toScreen(panel.links.from), ends = panel.links.to.slice(0, k).map((end) => this.toScreen(end));
         ends.forEach((end) => line(pen, [from, end], ink, k > 30 ? .5 : 1.2));

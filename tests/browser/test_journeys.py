@@ -121,7 +121,6 @@ def test_odd_names_appear_as_typed_on_every_page(page, url, tmp_path):
         ["Importance"],
         ["Verdict", "Reveal the test rows"],
         ["Predict"],
-        ["Show the code"],
     ):
         for label in steps:
             press(page, label)
@@ -147,3 +146,23 @@ def test_the_lesson_leads_to_the_full_page_with_the_same_settings(page, url):
     press(page, "Open the full page with these settings")
     assert "k = 22, the model gets 53 of 54" in main_text(page)
     expect(page.get_by_role("spinbutton", name=OPTIONS["k"].label)).to_have_value("22")
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(page, url, tmp_path):
+    X = np.random.default_rng(0).normal(size=(120_000, 8)).round(4)
+    pd.DataFrame(X).add_prefix("f").assign(label=X[:, 0] > X[:, 1]).to_csv(tmp_path / "tall.csv", index=False)
+    visit(page, f"{url}/data")
+    upload(page, tmp_path / "tall.csv")
+    for label in ("Compare", "Find the best set-up"):
+        press(page, label)
+    estimate = main_text(page)
+    assert "A first estimate" in estimate
+    page.get_by_role("button", name="Run on all rows").click()
+    expect(page.get_by_test_id("stProgress")).to_contain_text("Working")
+    press(page, "Cancel, and show the estimate")
+    assert main_text(page) == estimate
+    # Runs on all rows take turns, so this one ends only if the cancelled one, of some minutes, has stopped.
+    press(page, "Noise")
+    press(page, "Flipped labels")
+    press(page, "Run on all rows")
+    assert "Exact run" in main_text(page) and "flipped, the score" in main_text(page)

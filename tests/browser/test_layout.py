@@ -4,8 +4,6 @@ from axe_playwright_python.sync_playwright import Axe
 from tools.browsing import visit
 
 PAGES = ["", "data?data=breast_cancer", "boundary", "choose_k", "compare", "noise", "verdict?reveal=1", "predict"]
-# Streamlit draws the sidebar's own element, and gives it an attribute that its role does not allow.
-NOT_OURS = {("aria-allowed-attr", ".stSidebar")}
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -13,9 +11,10 @@ def test_axe_finds_nothing_of_ours(new_page, url, scheme):
     page, found = new_page(color_scheme=scheme), set()
     for address in PAGES:
         visit(page, f"{url}/{address}")
-        results = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}).response
-        found |= {(each["id"], str(node["target"][0])) for each in results["violations"] for node in each["nodes"]}
-    assert found - NOT_OURS == set()
+        for each in Axe().run(page).response["violations"]:
+            found |= {(each["id"], node["html"][:150]) for node in each["nodes"]}
+    # The one fault left is in the markup of Streamlit's own uploader.
+    assert {(rule, markup) for rule, markup in found if "stFileUploaderDropzone" not in markup} == set()
 
 
 @pytest.mark.parametrize("address", ["?", "boundary?", "choose_k?", "noise?"])

@@ -1,0 +1,40 @@
+"""The words that each page uses, for a visitor who skipped the lesson."""
+
+import streamlit as st
+
+_MEANINGS = {
+    "Feature": "a column that k-NN measures distance on.",
+    "Target, class": "the column to predict, and one of its values.",
+    "Gap": "a cell with no value.",
+    "Training and test rows": "the rows that the model holds, and those set aside to judge it at the end.",
+    "Cross-validation": "the training rows are cut into folds, and each fold is predicted from the others.",
+    "Score, point": "by default the accuracy: the share of rows predicted right. A point is 0.01 of it.",
+    "Plateau": "the values of k that are as good as the best, give or take the luck of the folds (one standard error).",
+    "Baseline": "a simple rival that k-NN has to beat. Logistic regression draws straight boundaries.",
+    "The noise": "how large a difference the luck of the folds could make, 19 times in 20.",
+    "Leak": "any way in which the rows being scored help to build the model.",
+    "Principal component": "a blend of the features, chosen to keep as much of their variation as it can.",
+    "Full model": "the model with all its features. The picture is one flat or curved cut through it.",
+    "Standardised, Euclidean": "each feature has the same spread, and distance is measured in a straight line.",
+    "Vote share": "the winner's part of the vote. It is not a probability.",
+    "Interval": "the range in which the true accuracy probably lies, given so few test rows.",
+    "Draw": "one repeat of the experiment, with fresh random noise.",
+}
+_SCORING = ("Training and test rows", "Cross-validation", "Score, point")
+_MAP = ("Training and test rows", "Full model", "Standardised, Euclidean", "Vote share", "Cross-validation")
+_WORDS = {
+    "": ("Feature", *_MAP, "Score, point", "Plateau"),
+    "data": ("Feature", "Target, class", "Gap", "Training and test rows"),
+    "boundary": _MAP,
+    "choose_k": (*_SCORING, "Plateau", "Baseline"),
+    "compare": (*_SCORING, "The noise", "Leak", "Principal component"),
+    "noise": (*_SCORING, "Draw", "Baseline"),
+    "verdict": (*_SCORING, "Interval", "Baseline", "Vote share"),
+    "predict": ("Feature", "Standardised, Euclidean", "Vote share"),
+}
+
+
+def show(page: str) -> None:
+    if words := _WORDS.get(page):
+        with st.popover("What the words mean", icon=":material/help:", type="tertiary"):
+            st.markdown("\n".join(f"- **{word}**: {_MEANINGS[word]}" for word in words))
