@@ -79,6 +79,7 @@ def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
     columns = [dates_as_numbers(c) if c.name in used and c.kind == "date" else c for c in columns]
     features = [column for column in columns if column.name in used]
     require_narrow(features, choices)
+    _require_clear_marks(features)
     return assemble(table, choices, target, reason, columns, features, unfit)
 
 
@@ -128,6 +129,14 @@ def require_narrow(features: list[Column], choices: Choices) -> None:
     found = f"With a column for each category there are {total:,}, and {quoted(widest)} makes {widths[widest]:,}"
     fix = Fix(f"Leave out {quoted(widest)}", choices.with_use(widest, False))
     raise FixableError(MAX_COLUMNS.refusal(found), fix)
+
+
+def _require_clear_marks(features: list[Column]) -> None:
+    for column in (each for each in features if each.in_doubt):
+        raise KnnError(
+            f"{quoted(column.ambiguous)} in {quoted(column.name)} can be read in two ways: its mark may be decimal "
+            "or thousands, and nothing in the file says which. Set the decimal mark."
+        )
 
 
 def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Choices) -> set[str]:

@@ -37,6 +37,7 @@ class Column:
     merged: tuple[tuple[str, str], ...] = ()  # (spelling, the label that it joined)
     reformatted: str = ""  # a cell that was more than plain digits
     ambiguous: str = ""  # a cell whose mark could be decimal or thousands
+    in_doubt: bool = False  # other numbers lack that mark, so the reading decides their order
 
     @cached_property
     def present(self) -> Floats:

@@ -14,7 +14,7 @@ from knn_core.arrays import Ints
 from knn_core.data.dialect import Dialect, Record, records, sniff, usual_width
 from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes
 from knn_core.data.header import Layout, find_layout
-from knn_core.data.limits import MAX_COLUMNS, SPARE_COLUMNS, require_shape
+from knn_core.data.limits import MAX_COLUMNS, MAX_ROWS, SPARE_COLUMNS, require_shape
 from knn_core.data.options import SPACES, ReadOptions, is_separator
 from knn_core.data.spelling import folded
 from knn_core.errors import KnnError
@@ -103,10 +103,18 @@ def _count_line_ends(text: bytes, start: int) -> int:
     return sum(int(np.count_nonzero(codes[at : at + step] == 10)) for at in range(start, len(codes), step))
 
 
+def _count_surely_filled(text: bytes, start: int, dialect: Dialect) -> int:
+    codes = np.frombuffer(text, np.uint8)[start:]
+    firsts = np.r_[codes[:1], codes[1:][codes[:-1] == 10]]
+    return int((~np.isin(firsts, list(f"\n\t #{dialect.separator}".encode()))).sum())
+
+
 def read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Body:
     start = _offset_of(text, first_line)
     n_lines = _count_line_ends(text, start) + (not text.endswith(b"\n"))
     require_shape(n_lines, width)
+    if n_lines > MAX_ROWS.value and dialect.quote.encode() not in text:  # before the time is spent on parsing
+        MAX_ROWS.require(_count_surely_filled(text, start, dialect), "The file", spare=HEAD_ROWS)
     cells = _parse_regular(text, start, dialect, width)
     if cells is not None and len(cells[0]) == n_lines:
         body: Body = cells, np.arange(first_line, first_line + n_lines), None

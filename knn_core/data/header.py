@@ -113,6 +113,7 @@ def _row_naming(head: list[Record], known: Collection[str]) -> Record | None:
 def _guess_header(head: list[Record], shape: _Shape, known: Collection[str]) -> Record | None:
     full = [row for row in head if shape.is_full(row) and not _is_comment(row, shape)] or head
     if not shape.numeric:
+        full = _below_details(full, shape)
         first = next((row for row in full if row.filled >= shape.filled - 1), full[0])
         return None if "column 1" in known or _recurs(first, head) else first
     if not shape.has_text_over_numbers(full[0]) and _has_numbers_for_names(full[0], head, shape):
@@ -126,6 +127,13 @@ def _guess_header(head: list[Record], shape: _Shape, known: Collection[str]) -> 
         if rows_of_data > (2 if shape.filled <= 3 else 0):  # "Exported, 2024" fills a narrow table's row
             break
     return None
+
+
+def _below_details(rows: list[Record], shape: _Shape) -> list[Record]:
+    """Export details can fill a narrow table's rows, but hold none of its words and end in a blank line."""
+    top = list(takewhile(lambda row: not shape.shares_words(row), rows))
+    spaced = [place for place in range(1, len(top)) if top[place].line > top[place - 1].line + 1]
+    return rows[spaced[0] :] if len(spaced) == 1 and spaced[0] == len(top) - 1 < len(rows) / 2 else rows
 
 
 def _is_comment(row: Record, shape: _Shape) -> bool:

@@ -60,6 +60,7 @@ def read_numbers(name: str, cells: pa.ChunkedArray, marks: Marks, *, insist: boo
         reformatted=_first(texts, ~np.isnan(parsed.values) & ~_matches(_plain_width(texts), _PLAIN))
         or _first(texts, parsed.regrouped),
         ambiguous=_first(texts, parsed.ambiguous),
+        in_doubt=bool(parsed.ambiguous.any() and (np.abs(parsed.values[~parsed.ambiguous]) > 0).any()),
     )
 
 

@@ -204,6 +204,19 @@ def test_ambiguous_marks_are_reported_and_can_be_set():
     assert "ambiguous_numbers" not in codes(load(content, decimal=","))
 
 
+def test_an_ambiguous_mark_that_would_reorder_the_numbers_is_refused():
+    content = "size;kind\n1,250;a\n980;b\n2,400;a\n640;b\n"
+    with pytest.raises(KnnError, match="Set the decimal mark"):
+        load(content)
+    assert load(content, decimal=".").X[:, 0].tolist() == [1250, 980, 2400, 640]
+
+
+def test_export_details_above_a_narrow_table_of_words():
+    rows = "".join(f"{['red', 'green', 'blue'][i % 3]},{['cat', 'dog'][i % 2]}\n" for i in range(40))
+    data = load(f"Exported,yesterday\nSource,survey\n\ncolour,class\n{rows}")
+    assert (data.columns, data.n_rows) == (("colour", "class"), 40)
+
+
 @pytest.mark.parametrize(
     "pattern",
     ["2024-03-{:02}", "{}/03/2024", "{}.3.24", "{} March 2024", "Mar {} 2024", "2024-03-{:02}T08:00:00Z"],
