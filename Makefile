@@ -9,7 +9,7 @@ run: $(VENV)/has-app
 	$(BIN)/knn-lab $(ARGS)
 
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -15,10 +15,8 @@ _BYTES_A_CELL = 4
 def settle(visit: Visit) -> Loaded:
     if visit.wanted is not None:
         _try_to_load(visit, visit.wanted)
-        visit.wanted = None
     if visit.loaded is None:  # a link's columns did not fit its dataset
-        assert visit.failure is not None
-        failure, visit.failure = visit.failure, None
+        failure, visit.failure = visit.failure or Failure(Source(), None, KnnError("")), None
         visit.notices.append(f"The link could not be followed in full, so defaults are used. {failure.error}")
         plain = Source(failure.source.key)
         visit.wanted = Source() if failure.source == plain else plain
@@ -77,8 +75,12 @@ def _try_to_load(visit: Visit, source: Source) -> None:
                     progress.report(0.7)
                     data = checked_dataset(table, source.choices)
     except KnnError as error:
-        visit.failure = Failure(source, table, error.with_traceback(None))
+        visit.wanted, visit.failure = None, Failure(source, table, error.with_traceback(None))
+    except Exception:
+        visit.wanted = None  # a fault of ours, which must not come back with every run
+        raise
     else:
+        state.stop_if_stale()  # the visitor may have asked for other data meanwhile
         _adopt(visit, Loaded(source, data))
 
 
@@ -109,4 +111,4 @@ def _adopt(visit: Visit, loaded: Loaded) -> None:
     if before is not loaded.data:
         visit.picks.clear()
         visit.exact.clear()
-    visit.loaded, visit.failure = loaded, None
+    visit.loaded, visit.wanted, visit.failure = loaded, None, None

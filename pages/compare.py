@@ -5,7 +5,6 @@ import streamlit as st
 import knn_core as knn
 from knn_core import Comparison
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.features import MOST_SHUFFLES
 from knn_ui import lab as labs
 from knn_ui import sentences
 from knn_ui.cache import compute
@@ -84,13 +83,8 @@ def setup(lab: Lab) -> None:
 
 
 def importance(lab: Lab) -> None:
-    repeats, features = 3 if lab.data.X.size <= 20_000 else 1, min(len(lab.data.features), MOST_SHUFFLES)
-    lab = affordable(lab, "importance", Workload(searches=repeats * features, fits=features / 3))
-    table = (
-        compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=repeats, measure=lab.measure)
-        .at(lab.k)
-        .to_frame()
-    )
+    lab = affordable(lab, "importance", experiments.importance_work(lab))
+    table = experiments.importance(lab)
     feature, drop, spread = table.iloc[0]
     size = "more" if drop > spread else "no more"
     blocks.lead(
@@ -126,6 +120,5 @@ def keep(lab: Lab) -> None:
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare", anchor=False, width="stretch")
     tab = tabs("compare")
-{"scaling": scaling, "leak": leak, "votes": votes, "setup": setup, "importance": importance, "keep": keep}[tab](
-    labs.current()
-)
+experiment = {"scaling": scaling, "leak": leak, "votes": votes, "setup": setup, "importance": importance, "keep": keep}
+experiment[tab](labs.current())

@@ -132,7 +132,7 @@ def require_narrow(features: list[Column], choices: Choices) -> None:
 
 
 def _require_clear_marks(features: list[Column]) -> None:
-    for column in (each for each in features if each.in_doubt):
+    if column := next((each for each in features if each.in_doubt), None):
         raise KnnError(
             f"{quoted(column.ambiguous)} in {quoted(column.name)} can be read in two ways: its mark may be decimal "
             "or thousands, and nothing in the file says which. Set the decimal mark."

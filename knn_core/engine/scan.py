@@ -134,7 +134,7 @@ def _scan(
     features, k = rows.exact.shape[1], indices.shape[1]
     for first in range(0, len(indices), _BLOCK):
         count = min(_BLOCK, len(indices) - first)
-        _start_block(asked.rough, first, count, s)
+        _start_block(asked.rough, first, count, -2 if p == 2 else 1, s)
         for start in range(0, len(starts), len(s.scores)):
             tiles = min(len(s.scores), len(starts) - start) // TILE
             for panel in range(-(-count // WIDTH)):
@@ -164,12 +164,12 @@ def _scan(
 
 
 @helper
-def _start_block(rough: Floats, first: int, count: int, s: _Scratch) -> None:
+def _start_block(rough: Floats, first: int, count: int, factor: int, s: _Scratch) -> None:
     for q in range(WIDTH * -(-count // WIDTH)):
         s.held[q] = s.filled[q] = 0
         s.cutoffs[q] = 3e38 if q < count else -np.inf  # finite, so that padding rows never pass
         for j in range(rough.shape[1]):
-            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * (-2 if s.power[0] == 2 else 1)
+            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * factor
         for rank in range(s.smallest.shape[1]):
             s.smallest[q // WIDTH, rank, q % WIDTH] = np.inf
 

@@ -8,6 +8,7 @@ import streamlit as st
 import knn_core as knn
 from knn_core import Comparison, NoiseCurve
 from knn_core.evaluation import checklist, features, noise
+from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.sweep import SplitLuck
 from knn_ui import markup
 from knn_ui.cache import compute
@@ -19,6 +20,7 @@ from knn_ui.parts import blocks
 from knn_ui.text import md
 
 SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")
+_SMALL_CELLS = 20_000
 _REMEDIES: dict[str, tuple[str, dict[str, object], str]] = {
     "scale": ("compare", {"compare": "scaling"}, "Compare scaled with raw"),
     "choose_k": ("choose_k", {}, "Choose k"),
@@ -70,13 +72,27 @@ def show_k_curve(lab: Lab) -> None:
         blocks.download("This table as CSV", "Score against k", numbers)
 
 
+def importance_work(lab: Lab) -> Workload:
+    shuffles = min(len(lab.data.features), features.MOST_SHUFFLES)
+    return Workload(searches=_repeats_for(lab) * shuffles, fits=shuffles / 3)
+
+
+def importance(lab: Lab) -> pd.DataFrame:
+    found = compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=_repeats_for(lab), measure=lab.measure)
+    return found.at(lab.k).to_frame()
+
+
+def _repeats_for(lab: Lab) -> int:
+    return 3 if lab.data.X.size <= _SMALL_CELLS else 1
+
+
 def split_luck(lab: Lab) -> SplitLuck:
     return compute(knn.split_luck, *lab.setup, lab.settings.k_max, measure=lab.measure)
 
 
 def draws_for(lab: Lab) -> int:
     """The more rows are scored, the less one draw differs from the next."""
-    return 3 if lab.data.X.size > 20_000 else 20 if lab.settings.reveal else 5
+    return 3 if lab.data.X.size > _SMALL_CELLS else 20 if lab.settings.reveal else 5
 
 
 def score_on(lab: Lab) -> str:

@@ -162,7 +162,6 @@ def test_long_work_shows_progress_and_can_be_cancelled(page, url, tmp_path):
     press(page, "Cancel, and show the estimate")
     assert main_text(page) == estimate
     # Runs on all rows take turns, so this one ends only if the cancelled one, of some minutes, has stopped.
-    press(page, "Noise")
-    press(page, "Flipped labels")
+    press(page, "Scaling")
     press(page, "Run on all rows")
-    assert "Exact run" in main_text(page) and "flipped, the score" in main_text(page)
+    assert "Exact run" in main_text(page) and "scaled scores" in main_text(page)

@@ -65,7 +65,7 @@ def test_neighbours_equal_brute_force_to_the_bit(kind, metric):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("p", [1.5, 3, 4.5, "cosine"])
+@pytest.mark.parametrize("p", [1.5, 2 + 1e-9, 3, 4.5, "cosine"])
 def test_other_metrics_differ_from_brute_force_only_among_ties(kind, p):
     for seed in range(6):
         train, queries, k = case(kind, seed)
@@ -90,6 +90,13 @@ def test_many_chunks_and_threads_give_the_same_answer(features, values):
     for metric in POWERS:
         order = np.argsort(pairwise_distances(queries, train, metric), axis=1, kind="stable")
         np.testing.assert_array_equal(nearest(train, queries, 31, metric).indices, order[:, :31])
+
+
+@pytest.mark.parametrize("p", [20, 300])
+def test_a_large_minkowski_power(p):
+    train, queries = np.random.default_rng(p).uniform(0, 4, (2, 200, 6))
+    truth = pairwise_distances(queries, train, "minkowski", p=p)
+    np.testing.assert_allclose(nearest(train, queries, 9, "minkowski", p=p).distances, np.sort(truth)[:, :9])
 
 
 def test_a_huge_offset_does_not_blur_small_gaps():

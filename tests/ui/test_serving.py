@@ -19,7 +19,7 @@ def test_datasets_that_differ_in_one_cell_are_cached_apart():
     X = np.random.default_rng(0).normal(size=(60_000, 2))
     first = knn.Dataset.from_arrays(X, X[:, 1] > 0)
     X[31_234, 0] += 1
-    cell = mock.Mock(side_effect=lambda data: data.X[31_234, 0])
+    cell = mock.Mock([], side_effect=lambda data: data.X[31_234, 0])
     values = [cache.compute(cell, data) for data in (first, knn.Dataset.from_arrays(X, X[:, 1] > 0), first)]
     assert (values[0] + 1, values[0], cell.call_count) == (values[1], values[2], 2)
 
@@ -34,7 +34,7 @@ def test_a_store_keeps_the_latest_results_within_its_bytes():
 
 
 def test_visitors_who_miss_together_compute_once():
-    slow = mock.Mock(side_effect=lambda: time.sleep(0.1))
+    slow = mock.Mock([], side_effect=lambda: time.sleep(0.1))
     with ThreadPoolExecutor(8) as visitors:
         list(visitors.map(lambda _: cache.compute(slow), range(8)))
     assert slow.call_count == 1
