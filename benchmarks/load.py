@@ -93,6 +93,6 @@ def main() -> None:
     scenario(60)
     scenario(60, own_seeds=True)
     scenario(60, own_seeds=True, large=True)
-    for students in (150, 200, 250):
+    for students in (200, 250):
         scenario(students)
     memory()

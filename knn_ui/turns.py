@@ -47,7 +47,7 @@ class Queue:
 
 
 _longest = int(os.environ.get("KNN_LAB_QUEUE", 60))
-_small = Queue(2, 10 * _longest)
+_small = Queue(2, 10 * _longest)  # measured: with more at once, they mostly fight over the interpreter
 _large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)
 _exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, so nothing else waits for them
 

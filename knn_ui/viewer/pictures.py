@@ -20,7 +20,7 @@ from knn_ui.cache import compute
 from knn_ui.lab import Lab, trained_model
 from knn_ui.viewer.picture import Picture, markers_only, picture_of
 
-RESOLUTION = 280
+RESOLUTION = 250
 _PAD = Frame(Axis("x", 0, SIDE), Axis("y", 0, SIDE))
 
 

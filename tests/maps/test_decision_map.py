@@ -81,7 +81,7 @@ def test_a_second_model_is_painted_on_the_same_surface(wine):
 @pytest.mark.parametrize("name", ["wine", "penguins", "breast_cancer", "digits"])
 def test_the_default_view_agrees_with_the_model(name):
     data = knn.load_sample(name)
-    chart = knn.decision_map(data, k_max=5, resolution=280)
+    chart = knn.decision_map(data, k_max=5, resolution=250)
     columns, rows = (
         np.abs(axis[:, None] - chart.test_positions[:, i]).argmin(axis=0) for i, axis in enumerate((chart.xs, chart.ys))
     )
