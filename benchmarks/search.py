@@ -18,7 +18,6 @@ Peer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def scikit_learn(train: np.ndarray, queries: np.ndarray, metric: str = "euclidean", p: float = 2) -> np.ndarray:
-    # Its tree is far slower than brute force from eight features on, so it is given its best case.
     search = NearestNeighbors(n_neighbors=K, algorithm="brute", metric=metric, p=p)
     return search.fit(train).kneighbors(queries)[0]
 
