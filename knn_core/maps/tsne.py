@@ -1,6 +1,6 @@
 """t-SNE on our own neighbours, with the all-pairs force in SIMD lanes.
 
-For a few thousand rows this is many times faster than scikit-learn's tree, and it can be stopped.
+Unlike scikit-learn's, it reports progress and can be stopped.
 """
 
 import numpy as np
