@@ -77,7 +77,10 @@ def speed(lab: Lab) -> None:
         key="_tab",
     )
     blocks.chart(curves.time_curve(table), "Prediction time against training size", lambda: table)
-    blocks.note("k-NN does no work in training and all of it in predicting, so more rows mean slower answers.")
+    blocks.note(
+        "k-NN does its work when it predicts, so on large data more rows mean slower answers.",
+        "With only a few hundred rows, fixed costs hide that: try the Digits sample.",
+    )
 
 
 whole = labs.current()
