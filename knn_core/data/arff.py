@@ -16,7 +16,7 @@ _COMMENT = re.compile(rb"^[ \t]*%[^\n]*", re.M)
 _OPENING_QUOTE = re.compile(rb"""(?:^|,)[ \t]*(['"])""", re.M)
 
 
-def is_arff(text: bytes) -> bool:
+def is_arff(text: memoryview) -> bool:
     return _START.match(text) is not None
 
 
@@ -30,7 +30,7 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
     opening = _OPENING_QUOTE.search(text, marker.end())
     dialect = Dialect(",", opening[1].decode() if opening else "'", "\\")
     first_line = text.count(b"\n", 0, marker.end()) + 1
-    cells, lines, lengths = read_body(_COMMENT.sub(b"", text), dialect, first_line, len(attributes))
+    cells, lines, lengths = read_body(memoryview(_COMMENT.sub(b"", text)), dialect, first_line, len(attributes))
     names = tuple(name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name for name, _ in attributes)
     nominal = frozenset(position for position, (_, kind) in enumerate(attributes) if kind.startswith("{"))
     reading = replace(options, separator=None, decimal=None, header_line=None, sheet=None)

@@ -1,11 +1,14 @@
 """A Table and the user's choices into a Dataset."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import xxhash
 
 from knn_core.arrays import Floats, frozen
 from knn_core.data.choices import Choices
@@ -26,7 +29,7 @@ from knn_core.data.unfit import Unfit, why_unfit
 from knn_core.errors import KnnError
 
 DEFAULTS = Choices()
-CELLS_PER_BLOCK = 1 << 17
+TILE_ROWS, TILE_COLUMNS = 16_000, 32
 
 
 def load_dataset(
@@ -95,7 +98,7 @@ def assemble(
 ) -> Dataset:
     X = _side_by_side(features) if X is None else X
     labelled = ~np.isnan(target.column.values)
-    ids = frozen(row_ids(X))
+    ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
     decided = replace(choices, target=target.column.name)
     return Dataset(
         name=table.name,
@@ -108,7 +111,7 @@ def assemble(
         y=frozen(target.column.values[labelled].astype(np.int64)),
         lines=frozen(table.lines[labelled]),
         groups=groups_to_hold(ids),
-        digest=hashlib.sha256(f"{table.digest}{decided!r}".encode(errors="replace")).hexdigest(),
+        digest=xxhash.xxh3_128_hexdigest(f"{table.digest}{decided!r}".encode(errors="replace")),
         choices=choices,
         target_reason=reason or "It was chosen.",
         table=table,
@@ -155,12 +158,16 @@ def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Ch
 
 
 def _side_by_side(features: list[Column]) -> Floats:
-    """In blocks of rows, since writing whole columns into a row-major array misses the cache."""
+    """In tiles, since writing whole columns into a row-major array misses the cache."""
     X = np.empty((len(features[0].values), len(features)))
-    step = max(512, CELLS_PER_BLOCK // len(features))
-    for start in range(0, len(X), step):
-        rows = slice(start, start + step)
-        X[rows] = np.array([column.values[rows] for column in features]).T
+
+    def fill(row: int, column: int) -> None:
+        rows, columns = slice(row, row + TILE_ROWS), slice(column, column + TILE_COLUMNS)
+        X[rows, columns] = np.array([feature.values[rows] for feature in features[columns]]).T
+
+    corners = product(range(0, len(X), TILE_ROWS), range(0, len(features), TILE_COLUMNS))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        list(pool.map(fill, *zip(*corners, strict=True)))
     return X
 
 

@@ -1,5 +1,6 @@
 """One column, read: its values, and the rules that made them, so that new rows can follow the same."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -54,7 +55,8 @@ class Column:
 
     def has_at_most(self, n_distinct: int) -> bool:
         """Most measurements show in their first rows that they have more, which spares counting them."""
-        return len(np.unique(self.values[: 4 * n_distinct + 8])) <= n_distinct + 1 and (self.n_distinct <= n_distinct)
+        first = {value for value in self.values[: 4 * n_distinct + 8].tolist() if not math.isnan(value)}
+        return len(first) <= n_distinct and self.n_distinct <= n_distinct
 
     @cached_property
     def is_whole(self) -> bool:

@@ -4,6 +4,7 @@ import codecs
 
 import chardet
 
+from knn_core.data.raw_bytes import is_ascii, occurrences
 from knn_core.errors import KnnError
 
 # Left to choose among all code pages, the detector garbles short Western files.
@@ -12,23 +13,28 @@ READ_AS_UTF8 = ("ascii", "utf-8-sig")
 _ENOUGH_ASCII = 200_000
 
 
-def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 with plain line ends, and the encoding that it came in."""
-    is_ascii = content.isascii()
+def to_utf8(content: memoryview, encoding: str | None) -> tuple[memoryview, str]:
+    """The text as UTF-8 in which every line ends in LF or CRLF, and the encoding that it came in."""
+    plain = is_ascii(_without_marks(content))
     # The rest of an all-ASCII file could tell the detector nothing more.
-    encoding = encoding or _detect(content[:_ENOUGH_ASCII] if is_ascii else content)
-    try:
-        # ASCII is UTF-8 already, which spares a large file two copies.
-        unchanged = encoding in ("ascii", "utf-8") and is_ascii
-        text = content if unchanged else content.decode(encoding).encode()
-    except UnicodeError:
-        raise KnnError(
-            f"The file is not {encoding} text. Choose its encoding, or save it again as CSV UTF-8."
-        ) from None
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text = text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")  # DOS ends a file with Ctrl-Z
-    return text, "utf-8" if encoding in READ_AS_UTF8 else encoding
+    encoding = encoding or _detect(bytes(content[:_ENOUGH_ASCII] if plain else content))
+    encoding = "utf-8" if encoding in READ_AS_UTF8 else encoding
+    if not (plain and encoding == "utf-8"):
+        try:
+            decoded = str(content, encoding)
+        except UnicodeError:
+            raise KnnError(
+                f"The file is not {encoding} text. Choose its encoding, or save it again as CSV UTF-8."
+            ) from None
+        content = content if encoding == "utf-8" else memoryview(decoded.encode())
+    if (n_returns := occurrences(content, b"\r")) and n_returns > occurrences(content, b"\r\n"):
+        content = memoryview(bytes(content).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    return _without_marks(content), encoding
+
+
+def _without_marks(text: memoryview) -> memoryview:
+    start = len(codecs.BOM_UTF8) * (text[:3] == codecs.BOM_UTF8)
+    return text[start : len(text) - (text[-1:] == b"\x1a")]  # DOS ends a file with Ctrl-Z
 
 
 def _detect(content: bytes) -> str:

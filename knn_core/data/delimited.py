@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -16,19 +17,21 @@ from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes
 from knn_core.data.header import Layout, find_layout
 from knn_core.data.limits import MAX_COLUMNS, MAX_ROWS, SPARE_COLUMNS, require_shape
 from knn_core.data.options import SPACES, ReadOptions, is_separator
+from knn_core.data.raw_bytes import occurrences, past_lines
 from knn_core.data.spelling import folded
 from knn_core.errors import KnnError
 
 HEAD_BYTES = 128 * 1024
 FEWEST_HEAD_LINES = 16
 LONGEST_LINE = 8 * 1024 * 1024
-_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.I)
+_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.I)
 _MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\rtf)', re.I)
 
-Body = tuple[tuple[pa.ChunkedArray, ...], Ints, Ints | None]
+Cells = tuple[pa.ChunkedArray, ...]
+Body = tuple[Cells, Ints, Ints | None]
 
 
-def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+def read_delimited(text: memoryview, options: ReadOptions, known: Collection[str]) -> Grid:
     if _MARKUP.match(text):
         raise KnnError("The file holds HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
     dialect, head = _read_head(text, options, known)
@@ -40,22 +43,22 @@ def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) ->
     header_line = layout.header.line if layout.header else 0
     reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
     padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
-    top = text[: _offset_of(text, layout.data_line)]
+    top = bytes(text[: past_lines(text, layout.data_line - 1)])
     above = sum(1 for _ in records(top, dialect))
     dialect = replace(dialect, padded=f"{dialect.separator} ".encode() in top or b"\n " in b"\n" + top)
     notes = layout_notes(layout)
     return Grid("text", reading, padded, cells, lines, lengths, notes, dialect=dialect, rows_above=above)
 
 
-def _read_head(text: bytes, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
+def _read_head(text: memoryview, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
     declared = _SEP_LINE.match(text)
     stated = declared[1].decode("latin-1") if declared else ""
     first_line = 2 if declared else 1
-    top = _offset_of(text, (options.header_line or 0) + FEWEST_HEAD_LINES)
-    end = text.find(b"\n", max(top, HEAD_BYTES)) + 1 or len(text)
+    top = past_lines(text, (options.header_line or 0) + FEWEST_HEAD_LINES - 1)
+    end = past_lines(text, 1, max(top, HEAD_BYTES))
     if end > LONGEST_LINE:
         raise KnnError(MAX_COLUMNS.refusal("The first lines of the file are megabytes long"))
-    sample = text[_offset_of(text, first_line) : end]
+    sample = bytes(text[past_lines(text, first_line - 1) : end])
     separator = options.separator or (stated if is_separator(stated) else None)
     if folded(sample.partition(b"\n")[0].decode()) in map(folded, known):
         separator = separator or "\t"  # one named column: its commas and spaces separate nothing
@@ -88,71 +91,55 @@ def _headings(layout: Layout, rows: list[Record]) -> list[str] | None:
     )
 
 
-def _offset_of(text: bytes, line: int) -> int:
-    offset = 0
-    for _ in range(line - 1):
-        offset = text.find(b"\n", offset) + 1
-        if not offset:
-            return len(text)
-    return offset
-
-
-def _count_line_ends(text: bytes, start: int) -> int:
-    """Four times as fast as bytes.count."""
-    codes, step = np.frombuffer(text, np.uint8), 1 << 18
-    return sum(int(np.count_nonzero(codes[at : at + step] == 10)) for at in range(start, len(codes), step))
-
-
-def _count_surely_filled(text: bytes, start: int, dialect: Dialect) -> int:
-    codes = np.frombuffer(text, np.uint8)[start:]
+def _count_surely_filled(body: memoryview, dialect: Dialect) -> int:
+    codes = np.frombuffer(body, np.uint8)
     firsts = np.r_[codes[:1], codes[1:][codes[:-1] == 10]]
-    return int((~np.isin(firsts, list(f"\n\t #{dialect.separator}".encode()))).sum())
+    return int((~np.isin(firsts, list(f"\r\n\t #{dialect.separator}".encode()))).sum())
 
 
-def read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Body:
-    start = _offset_of(text, first_line)
-    n_lines = _count_line_ends(text, start) + (not text.endswith(b"\n"))
+def read_body(text: memoryview, dialect: Dialect, first_line: int, width: int) -> Body:
+    text = text[past_lines(text, first_line - 1) :]
+    n_lines = occurrences(text, b"\n") + (text[-1:] != b"\n")
     require_shape(n_lines, width)
-    if n_lines > MAX_ROWS.value and dialect.quote.encode() not in text:  # before the time is spent on parsing
-        MAX_ROWS.require(_count_surely_filled(text, start, dialect), "The file", spare=HEAD_ROWS)
-    cells = _parse_regular(text, start, dialect, width)
+    has_quotes = occurrences(text, dialect.quote.encode()) > 0
+    if n_lines > MAX_ROWS.value and not has_quotes:  # before the time is spent on parsing
+        MAX_ROWS.require(_count_surely_filled(text, dialect), "The file", spare=HEAD_ROWS)
+    cells = _parse_regular(text, dialect, width, n_lines, has_quotes)
     if cells is not None and len(cells[0]) == n_lines:
         body: Body = cells, np.arange(first_line, first_line + n_lines), None
     elif cells is not None:
         spans = 1 + sum(pc.count_substring(column, "\n").to_numpy().astype(np.int64) for column in cells)
         body = cells, first_line + np.cumsum(spans) - spans, None
     else:
-        body = gather(records(text[start:], dialect, first_line), width)
+        body = gather(records(text, dialect, first_line), width)
     if len(body[1]) < n_lines:
         _require_closed_quotes(body, dialect)
     return body
 
 
-def _parse_regular(text: bytes, start: int, dialect: Dialect, width: int) -> tuple[pa.ChunkedArray, ...] | None:
+def _parse_regular(text: memoryview, dialect: Dialect, width: int, n_lines: int, has_quotes: bool) -> Cells | None:
     """The fast way, for rows of one length. Arrow knows no runs of spaces and no space before a quote."""
-    has_quotes = text.find(dialect.quote.encode(), start) >= 0
     spaced_quote = f"{dialect.separator} {dialect.quote}".encode()
-    if dialect.separator == SPACES or (has_quotes and spaced_quote in text):
+    if dialect.separator == SPACES or (has_quotes and occurrences(text, spaced_quote)):
         return None
     names = [str(position) for position in range(width)]
     # Each block costs something for each column, so wide files get larger blocks.
-    block_size = max(4 << 20, width << 14)
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text).slice(start)),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=dialect.quote,
-                escape_char=dialect.escape or False,
-                newlines_in_values=has_quotes,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(4 << 20, width << 13))
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    # Looking out for line breaks inside quotes takes half as long again, and few files have any.
+    for multiline in sorted({False, has_quotes}):
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=dialect.quote,
+            escape_char=dialect.escape or False,
+            newlines_in_values=multiline,
+            ignore_empty_lines=False,
         )
-    except pa.ArrowInvalid:
-        return None
-    return tuple(table.columns)
+        with suppress(pa.ArrowInvalid):
+            table = pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(text)), reading, parsing, as_text)
+            if multiline or table.num_rows == n_lines:
+                return tuple(table.columns)
+    return None
 
 
 def _require_closed_quotes(body: Body, dialect: Dialect) -> None:

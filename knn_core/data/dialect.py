@@ -24,7 +24,7 @@ class Record(NamedTuple):
 
     @property
     def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
+        return sum(map(bool, map(str.strip, self.cells)))
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Dialect:
     padded: bool = False  # spaces stand before the names in the header
 
 
-def records(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
+def records(text: bytes | memoryview, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
     """Every row with the line on which it starts, whatever its length."""
     lines: Iterator[str] = map(bytes.decode, io.BytesIO(text))
     if dialect.separator == SPACES:
@@ -60,8 +60,8 @@ def records(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Reco
 
 def sniff(head: bytes) -> Dialect:
     """The separator that gives rows of one length, with no other separator left inside their cells."""
-    separator = max(CANDIDATES, key=lambda candidate: _fit(head, candidate))
-    return Dialect(separator if _fit(head, separator) else ",")
+    fits = {candidate: _fit(head, candidate) for candidate in CANDIDATES}
+    return Dialect(max(fits, key=fits.__getitem__) if any(fits.values()) else ",")
 
 
 def usual_width(rows: list[Record]) -> int:
@@ -71,6 +71,8 @@ def usual_width(rows: list[Record]) -> int:
 
 
 def _fit(head: bytes, separator: str) -> float:
+    if separator != SPACES and separator.encode() not in head:
+        return 0.0
     try:
         rows = [row for row in islice(records(head, Dialect(separator)), 300) if row.filled]
     except KnnError:

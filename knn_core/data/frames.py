@@ -1,6 +1,5 @@
 """Arrays, lists and DataFrames into a Table or a Dataset."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import xxhash
 
 from knn_core.arrays import Floats, frozen
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
@@ -49,7 +49,7 @@ def dataset_from_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, nam
 
 def table_of(name: str, columns: list[Column], matrix: Floats | None = None) -> Table:
     """The last column is the target. `matrix` holds the others side by side, where that is at hand."""
-    digest = hashlib.sha256(repr([(column.name, column.labels) for column in columns]).encode())
+    digest = xxhash.xxh3_128(repr([(column.name, column.labels) for column in columns]).encode())
     for values in [column.values for column in columns] if matrix is None else [matrix, columns[-1].values]:
         digest.update(np.ascontiguousarray(values).data)
     lines = np.arange(1, len(columns[0].values) + 1)

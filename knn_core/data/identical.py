@@ -1,5 +1,6 @@
 """Rows with the same features, which must stay on one side of every split."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,15 +9,16 @@ import pandas as pd
 from knn_core.arrays import Floats, Ints
 
 FEWEST_GROUPS = 100
+TELLING_COLUMNS = 5  # a few measurements tell most rows apart, which spares looking at the others
 CELLS_PER_BLOCK = 1 << 16
 
 
-def row_ids(X: Floats) -> Ints:
-    """(rows,) equal for identical rows, numbered in order of first appearance."""
+def row_ids(X: Floats, telling: Sequence[Floats]) -> Ints:
+    """(rows,) equal for identical rows, numbered in order of first appearance. `telling` are columns of X."""
+    if telling and _tell_rows_apart(telling[:TELLING_COLUMNS]):
+        return np.arange(len(X))
     with ThreadPoolExecutor(2) as pool:
-        hashes = np.concatenate(list(pool.map(_row_hashes, np.array_split(X, 2))))
-    ordered = np.sort(hashes)  # far quicker than numbering them, and most large tables have no repeats
-    ids: Ints = pd.factorize(hashes)[0] if (ordered[1:] == ordered[:-1]).any() else np.arange(len(X))
+        ids: Ints = pd.factorize(np.concatenate(list(pool.map(_row_hashes, np.array_split(X, 2)))))[0]
     return ids
 
 
@@ -25,6 +27,17 @@ def groups_to_hold(ids: Ints) -> Ints | None:
     n_distinct = int(ids.max()) + 1
     collapsed = n_distinct < FEWEST_GROUPS and n_distinct < 0.8 * len(ids)
     return None if n_distinct == len(ids) or collapsed else ids
+
+
+def _tell_rows_apart(columns: Sequence[Floats]) -> bool:
+    """Identical rows have the same weighted sum, so where all sums differ there are none."""
+    sums = np.zeros(len(columns[0]))
+    with np.errstate(all="ignore"):
+        for column in columns:
+            sums *= np.pi
+            sums += column
+    sums.sort()
+    return bool((sums[1:] > sums[:-1]).all())  # a gap fails this too
 
 
 def _row_hashes(X: Floats) -> Ints:

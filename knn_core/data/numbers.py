@@ -15,6 +15,7 @@ from knn_core.data.column import PROBE_ROWS, Column, Style
 LARGEST = 1e150  # beyond this a square overflows, so the value is as unusable as infinity
 MULTIPLIERS = ("%", "‰", "k", "K", "M", "B")  # a bare number among these is on another scale
 _COMMON_GAPS = pa.array(["", "?", "NA"])
+_ONE_DIGIT = str.maketrans("23456789", "1" * 8)  # cells of one shape fit the same marks
 _PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 
 
@@ -28,7 +29,11 @@ class Marks:
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
-    votes = Counter(marks[0] for cell in cells if len(marks := spelling.fitting_marks(cell)) == 1)
+    shapes = Counter("\0".join(cells).translate(_ONE_DIGIT).split("\0"))
+    votes = Counter[str]()
+    for shape, count in shapes.items():
+        if len(marks := spelling.fitting_marks(shape)) == 1:
+            votes[marks[0]] += count
     return max(".,", key=lambda mark: votes[mark]) if votes else None
 
 
@@ -88,7 +93,8 @@ def _read_plain(name: str, cells: pa.ChunkedArray, marks: Marks) -> Column | Non
 
 def _cast(cells: pa.ChunkedArray) -> Floats | None:
     try:
-        cells.slice(0, 200).cast(pa.float64())  # each failing cell is slow, so fail on a few
+        if len(cells) > 5 * PROBE_ROWS:
+            cells.slice(0, 200).cast(pa.float64())  # each failing cell is slow, so fail on a few
         values: Floats = cells.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None

@@ -1,6 +1,5 @@
 """A path or bytes into a Table. The format is told from the content, never from the name."""
 
-import hashlib
 import os
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
 from knn_core.arrays import frozen
 from knn_core.data.arff import is_arff, read_arff
@@ -44,7 +44,7 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | 
     content = content_of(source)
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "data")
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # hashing and Arrow both let go of the interpreter
-        hashing = pool.submit(hashlib.sha256, content)
+        hashing = pool.submit(xxhash.xxh3_128_digest, content)
         grid = read_grid(content, options)
         positions = filled_positions(grid)
         if len(positions) < 2:
@@ -59,35 +59,37 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | 
         nominal = [position in grid.nominal for position in positions]
         columns = tuple(pool.map(partial(_finished, _text_style(numbers)), names, cells, numbers, nominal))
     reading = replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading
-    digest = hashlib.sha256(hashing.result().digest() + repr((reading, options.decimal)).encode()).hexdigest()
+    digest = xxhash.xxh3_128_hexdigest(hashing.result() + repr((reading, options.decimal)).encode())
     notes = (*grid.notes, *_column_notes(grid, positions, headings, names))
     notes += (CODE_PAGE_NOTE,) if options.encoding is None and reading.encoding == "cp1252" else ()
     return Table(name, digest, columns, frozen(grid.lines), grid, positions, reading, notes)
 
 
-def content_of(source: Source) -> bytes:
+def content_of(source: Source) -> memoryview:
     if isinstance(source, bytes | bytearray | memoryview):
         require_size(len(source))
-        return bytes(source)
+        return memoryview(bytes(source))
     if not isinstance(source, str | os.PathLike):
         raise KnnError(f"Give a file's path or its bytes, not a {type(source).__name__}.")
     try:
-        require_size(Path(source).stat().st_size)
-        return Path(source).read_bytes()
+        require_size(size := Path(source).stat().st_size)
+        with Path(source).open("rb") as file:
+            content = memoryview(pa.allocate_buffer(size)).cast("B")  # far quicker to fill than fresh bytes
+            return content[: file.readinto(content)]
     except OSError as error:
         raise KnnError(f"Cannot open {named([str(source)])}: {error.strerror}. Check the path.") from None
 
 
-def read_grid(content: bytes, options: ReadOptions, known: Collection[str] = ()) -> Grid:
+def read_grid(content: memoryview, options: ReadOptions, known: Collection[str] = ()) -> Grid:
     """`known` are the columns of a dataset, where these rows are to be matched with one."""
     if not content:
         raise KnnError("The file is empty. Choose one with a row for each case.")
     if is_workbook(content):
-        grid = read_workbook(content, options, known)
+        grid = read_workbook(bytes(content), options, known)
     else:
         text, encoding = to_utf8(content, options.encoding)
         options = replace(options, encoding=encoding)
-        grid = read_arff(text, options) if is_arff(text) else read_delimited(text, options, known)
+        grid = read_arff(bytes(text), options) if is_arff(text) else read_delimited(text, options, known)
     grid = without_stray_rows(grid, keep_doubtful=bool(known))
     MAX_ROWS.require(len(grid.lines), "The file")
     return grid

@@ -30,8 +30,8 @@ _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _ROW = re.compile(rb' r="[A-Z]+(\d+)"')
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((ZIP, OLD_EXCEL))
+def is_workbook(content: memoryview) -> bool:
+    return bytes(content[: len(OLD_EXCEL)]).startswith((ZIP, OLD_EXCEL))
 
 
 def read_workbook(content: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
