@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn import config_context
-from sklearn.linear_model import LogisticRegression
 
-from knn_core import progress
 from knn_core.arrays import Ints
 from knn_core.data import Dataset
 from knn_core.data.splits import Fold, SplitPlan, split_rows
+from knn_core.engine import pool
 from knn_core.engine.spec import ModelSpec
+from knn_core.evaluation.logistic import logistic_guesses
 from knn_core.evaluation.scores import MEASURES, count_predictions
 from knn_core.evaluation.trials import FoldCounts, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
 
 _FEWEST_ROWS, _MOST_ROWS = 2000, 20_000  # a linear model has all but settled by then
+_USUAL_PASSES = 40  # over the rows, in one fit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +52,9 @@ def baselines(data: Dataset, plan: SplitPlan = SplitPlan(), *, on_test: bool = F
 def score_logistic(clean: Dataset, seen: Dataset, spec: ModelSpec, folds: Sequence[Fold]) -> FoldCounts:
     """Fitted on `seen`, scored against `clean`'s labels. It is always standardised, to be a fair rival."""
     spec = replace(ModelSpec(), unscaled=spec.unscaled)
-    return _count(clean, folds, [_logistic_guesses(seen, spec, fold) for fold in progress.steps(folds)])
+    rows = min(len(folds[0].fit), logistic_rows(seen))
+    cost = min(_USUAL_PASSES * rows * seen.n_encoded * len(seen.classes), pool.LONGEST_TASK)  # a fit never spreads
+    return _count(clean, folds, pool.run_each(partial(_logistic_guesses, seen, spec), folds, cost=cost))
 
 
 def logistic_rows(data: Dataset) -> int:
@@ -61,11 +64,7 @@ def logistic_rows(data: Dataset) -> int:
 
 def _logistic_guesses(data: Dataset, spec: ModelSpec, fold: Fold) -> Ints:
     model = fit_model(data, spec, fold.fit[: logistic_rows(data)])
-    if (model.labels == model.labels[0]).all():
-        return np.full(len(fold.score), model.labels[0])
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        fitted = LogisticRegression(max_iter=1000).fit(model.train, model.labels)
-        return np.asarray(fitted.predict(model.points_of(fold.score)))
+    return logistic_guesses(model.train, model.labels, model.points_of(fold.score))
 
 
 def _count(data: Dataset, folds: Sequence[Fold], guesses: Sequence[Ints]) -> FoldCounts:

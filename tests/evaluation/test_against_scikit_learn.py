@@ -17,6 +17,7 @@ import knn_core as knn
 from knn_core.engine.spec import METRICS, SCALINGS
 from knn_core.evaluation import features, noise, verdict
 from knn_core.evaluation.corrupt import spoil
+from knn_core.evaluation.logistic import logistic_guesses
 from tests import oracles
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
@@ -48,6 +49,17 @@ def test_the_sweep_and_its_baselines(mixed, measure):
     logistic = make_pipeline(oracles.preprocessing(mixed), LogisticRegression(max_iter=1000))
     assert rivals.logistic(measure) == pytest.approx(folds(logistic).mean())
     assert rivals.majority(measure) == pytest.approx(folds(DummyClassifier()).mean())
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 7])
+@pytest.mark.parametrize(("rows", "columns", "filled"), [(60, 200, 1), (400, 5, 1), (6000, 100, 0.1)])
+def test_logistic_regression(n_classes, rows, columns, filled):
+    rng = np.random.default_rng(n_classes)
+    X = rng.normal(size=(rows + 300, columns)) * (rng.random((rows + 300, columns)) < filled)
+    leaning = X @ rng.normal(size=(columns, n_classes)) + np.linspace(0, 2, n_classes)
+    y = 2 * (leaning + rng.gumbel(size=leaning.shape)).argmax(axis=1)  # not every code is a training label
+    theirs = LogisticRegression(max_iter=1000).fit(X[:rows], y[:rows]).predict(X[rows:])
+    np.testing.assert_array_equal(logistic_guesses(X[:rows], y[:rows], X[rows:]), theirs)
 
 
 def test_leave_one_out_and_repeated_folds(wine):
