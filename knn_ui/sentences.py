@@ -54,7 +54,12 @@ def against_baselines(value: float, rivals: Baselines, measure: str = "accuracy"
 
 def verdict_by_cv(sweep: Sweep, k: int, rivals: Baselines) -> str:
     value = sweep.score_at(k)
-    return f"By cross-validation, k = {k} scores {value:.4f}. {against_baselines(value, rivals, sweep.measure)}"
+    beside = against_baselines(value, rivals, sweep.measure)
+    return f"By cross-validation, {_k_scored(sweep, k)} scores {value:.4f}. {beside}"
+
+
+def _k_scored(sweep: Sweep, k: int) -> str:
+    return f"k = {sweep.capped(k)}{' (the largest that the folds allow)' * (sweep.capped(k) < k)}"
 
 
 def about_the_sweep(sweep: Sweep, k: int, asked: int) -> list[str]:
@@ -72,7 +77,9 @@ def about_the_sweep(sweep: Sweep, k: int, asked: int) -> list[str]:
 
 
 def comparison(pair: Comparison, names: tuple[str, str]) -> str:
-    (first, second), at = pair.scores, "" if pair.second_k else f" at k = {pair.k}"
+    (first, second), at = pair.scores, f" at {_k_scored(pair.first, pair.k)}"
+    if pair.second_k:
+        at, names = "", (f"{names[0]}{at}", f"{names[1]} at {_k_scored(pair.second, pair.second_k)}")
     size = "larger than" if pair.is_clear else "within"
     return (
         f"By cross-validation{at}, {names[0]} scores {first:.4f} and {names[1]} {second:.4f}. The difference, "

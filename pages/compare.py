@@ -24,8 +24,10 @@ def test_scores(first: Lab, second: Lab, names: tuple[str, str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         reveal_button(first)
         if first.settings.reveal:
-            a, b = (each.test_sweep().score_at(each.k) for each in (first, second))
-            st.markdown(f"On the test rows, {names[0]} scores **{a:.4f}** and {names[1]} **{b:.4f}**.")
+            sweeps = [(each.test_sweep(), each.k) for each in (first, second)]
+            a, b = (sweep.score_at(k) for sweep, k in sweeps)
+            ks = " and ".join(dict.fromkeys(str(sweep.capped(k)) for sweep, k in sweeps))
+            st.markdown(f"On the test rows at k = {ks}, {names[0]} scores **{a:.4f}** and {names[1]} **{b:.4f}**.")
 
 
 def scaling(lab: Lab) -> None:

@@ -53,7 +53,7 @@ class Comparison(Record):
         return pd.DataFrame({"k": self.first.ks, "first": self.first.scores, "second": self.second.scores})
 
     def _summary(self) -> str:
-        return f"k={self.k}, difference={self.difference:+.4f} ± {self.margin:.4f}"
+        return f"k={self.first.capped(self.k)}, difference={self.difference:+.4f} ± {self.margin:.4f}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -107,7 +107,7 @@ class KeepCurve(Record):
     everything: Sweep
 
     def at(self, k: int) -> "KeepCurve":
-        return replace(self, k=min(k, len(self.everything.ks)))
+        return replace(self, k=self.everything.capped(k))
 
     @property
     def scores(self) -> Floats:
@@ -122,7 +122,7 @@ class KeepCurve(Record):
         return Comparison(self.sweeps[self.counts.index(self.best_count)], self.everything, self.k)
 
     def to_frame(self) -> pd.DataFrame:
-        spread = [sweep.spread[: self.k][-1] for sweep in self.sweeps]
+        spread = [sweep.spread[self.k - 1] for sweep in self.sweeps]
         return pd.DataFrame({"kept": self.counts, "score": self.scores, "spread": spread})
 
     def _summary(self) -> str:
@@ -143,4 +143,4 @@ def keep_curve(
     counts = tuple(np.unique(np.geomspace(1, most, 12).round().astype(int)).tolist())
     specs = [*(replace(spec, reduce=reduce, keep=count) for count in counts), replace(spec, reduce="none")]
     sweeps = [as_sweep(cross_validate(data, each, split.folds, k), split, measure) for each in progress.steps(specs)]
-    return KeepCurve(reduce, k, counts, tuple(sweeps[:-1]), sweeps[-1])
+    return KeepCurve(reduce, sweeps[-1].capped(k), counts, tuple(sweeps[:-1]), sweeps[-1])

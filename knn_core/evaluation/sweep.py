@@ -87,12 +87,15 @@ class Sweep(Record):
     def often_tied(self) -> Ints:
         return self.ks[self.tie_shares >= OFTEN_TIED]
 
+    def capped(self, k: int) -> int:
+        """k, or the largest k that was searched. Scores "at k" are at this one."""
+        return min(k, len(self.scores))
+
     def score_at(self, k: int) -> float:
-        """The score at k, or at the largest k that the folds allow."""
-        return float(self.scores[min(k, len(self.scores)) - 1])
+        return float(self.scores[self.capped(k) - 1])
 
     def fold_scores_at(self, k: int) -> Floats:
-        return self.fold_scores[:, min(k, len(self.scores)) - 1]
+        return self.fold_scores[:, self.capped(k) - 1]
 
     def measured_by(self, measure: str) -> "Sweep":
         """The same votes under another measure; nothing is searched again."""

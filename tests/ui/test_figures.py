@@ -40,6 +40,14 @@ def test_compare():
     shows(go(test, "compare", compare="votes", k=22), "equal voting scores 0.9760 and weighted voting 0.9680", "within")
 
 
+def test_a_k_past_the_folds_size_is_named_as_the_one_that_was_scored():
+    capped = "k = 99 (the largest that the folds allow)"  # of 124 training rows, in five folds
+    test = open_page("verdict", k=120)
+    shows(test, f"By cross-validation, {capped} scores")
+    shows(go(test, "compare", reveal=True), f"By cross-validation at {capped}", "On the test rows at k = 120")
+    shows(go(test, "compare", compare="setup"), "this set-up at k = 22 scores 0.9760", f"yours at {capped}")
+
+
 def test_adopting_a_set_up_and_fewer_features():
     test = click(open_page("compare", compare="setup", scaling="none"), "Use this set-up")
     assert (visit(test).settings.spec.scaling, visit(test).settings.k) == ("standard", 22)
