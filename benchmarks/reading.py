@@ -1,8 +1,11 @@
 """Reading a clean CSV into a Dataset, against pandas.read_csv."""
 
+import codecs
+import io
 import multiprocessing
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,25 +17,44 @@ from benchmarks.timing import heading, peak_megabytes, row, seconds, timed
 from knn_core.data import load_dataset
 from knn_core.data.limits import BYTES_PER_MB
 
-# (megabytes, number columns, text columns)
-CASES = ((10, 20, 0), (30, 20, 0), (100, 20, 0), (100, 14, 6), (100, 2000, 0))
-WORDS = np.array(["north", "south", "east", "west", "centre"])
+WORDS = ("north", "south", "east", "west", "centre")
 
 
-def make_table(n_rows: int, n_numbers: int, n_texts: int) -> pa.Table:
-    rng = np.random.default_rng(0)
-    numbers = {f"x{i}": rng.normal(size=n_rows).round(6) for i in range(n_numbers)}
-    texts = {f"t{i}": rng.choice(WORDS, n_rows) for i in range(n_texts)}
-    return pa.table({**numbers, **texts, "label": rng.choice(WORDS[:3], n_rows)})
+@dataclass(frozen=True)
+class Case:
+    name: str = ""
+    megabytes: int = 100
+    n_numbers: int = 20
+    n_texts: int = 0
+    decimals: int | None = 6
+    words: tuple[str, ...] = WORDS
+    quoted: bool = False
+    from_excel: bool = False
 
 
-def write_file(path: Path, megabytes: int, n_numbers: int, n_texts: int) -> int:
-    """Write about that many megabytes, and return the number of rows."""
-    unquoted = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
-    pyarrow.csv.write_csv(make_table(500, n_numbers, n_texts), path, unquoted)
-    n_rows = 500 * megabytes * BYTES_PER_MB // path.stat().st_size
-    pyarrow.csv.write_csv(make_table(n_rows, n_numbers, n_texts), path, unquoted)
-    return n_rows
+CASES = (
+    Case(megabytes=10),
+    Case(megabytes=30),
+    Case(),
+    Case(", full precision", decimals=None),
+    Case(", whole numbers", n_numbers=40, decimals=0),
+    Case(", BOM and CRLF", from_excel=True),
+    Case(", wide", n_numbers=2000),
+    Case(", six text columns", n_numbers=14, n_texts=6),
+    Case(", six quoted text columns", n_numbers=14, n_texts=6, quoted=True),
+    Case(", accented labels", words=("été", "août", "hiver")),
+)
+
+
+def make_csv(case: Case, n_rows: int) -> bytes:
+    rng, sink = np.random.default_rng(0), io.BytesIO()
+    values = rng.normal(size=(case.n_numbers, n_rows)) * (1000 if case.decimals == 0 else 1)
+    numbers = {f"x{i}": x if case.decimals is None else x.round(case.decimals) for i, x in enumerate(values)}
+    texts = {f"t{i}": rng.choice(case.words, n_rows) for i in range(case.n_texts)}
+    table = pa.table({**numbers, **texts, "label": rng.choice(case.words[:3], n_rows)})
+    quoting = "needed" if case.quoted else "none"
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(quoting_style=quoting, quoting_header=quoting))
+    return codecs.BOM_UTF8 + sink.getvalue().replace(b"\n", b"\r\n") if case.from_excel else sink.getvalue()
 
 
 def added_megabytes(path: Path) -> float:
@@ -45,10 +67,11 @@ def main() -> None:
     heading("Reading a clean CSV", "File", "Rows × features", "pandas", "Ours", "Ours ÷ pandas", "Memory for each MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"
-        for megabytes, n_numbers, n_texts in CASES:
-            n_rows = write_file(path, megabytes, n_numbers, n_texts)
+        for case in CASES:
+            n_rows = 500 * case.megabytes * BYTES_PER_MB // len(make_csv(case, 500))
+            path.write_bytes(make_csv(case, n_rows))
             theirs, ours = timed(lambda: pd.read_csv(path))[0], timed(lambda: load_dataset(path))[0]
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-                memory = fresh.submit(added_megabytes, path).result()
-            size, shape = f"{megabytes} MB{', with text' * bool(n_texts)}", f"{n_rows:,} × {n_numbers + n_texts:,}"
-            row(size, shape, seconds(theirs), seconds(ours), f"{ours / theirs:.1f}", f"{memory / megabytes:.1f} MB")
+                memory = fresh.submit(added_megabytes, path).result() / case.megabytes
+            size, shape = f"{case.megabytes} MB{case.name}", f"{n_rows:,} × {case.n_numbers + case.n_texts:,}"
+            row(size, shape, seconds(theirs), seconds(ours), f"{ours / theirs:.2f}", f"{memory:.1f} MB")

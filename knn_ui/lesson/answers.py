@@ -84,8 +84,8 @@ def noise(lab: Lab) -> Answer:
     return Answer(
         _size_of(junk.mean[0] - junk.mean[-1]),
         f"{sentences.noise_effect(junk)} Every column counts in the distance, useful or not. Wrong labels are easier "
-        f"to outvote: with 20% flipped, cross-validation gives k = 1 {flips.at(1).mean[level]:.4f} "
-        f"but k = 15 still {flips.at(15).mean[level]:.4f}.",
+        f"to outvote: with 20% flipped, cross-validation gives {flips.at(1).mean[level]:.4f} at k = 1, "
+        f"but still {flips.at(15).mean[level]:.4f} at k = 15.",
     )
 
 

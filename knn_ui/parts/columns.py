@@ -19,9 +19,8 @@ def show_columns(data: Dataset) -> None:
 
 def _table(data: Dataset) -> str:
     table = data.column_table()
-    shown = table[["role", "kind", "gaps", "distinct"]].assign(
-        distribution=table.histogram.map(_sparkline), missing=table.missing.map("; ".join), note=table.why
-    )
+    shown = table[["role", "kind", "gaps", "distinct"]].assign(distribution=table.histogram.map(_sparkline))
+    shown["treated as missing"], shown["note"] = table.missing.map("; ".join), table.why
     return markup.table(shown.set_axis(pd.Index(table.name, name="column")), "The file's columns")
 
 
