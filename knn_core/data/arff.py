@@ -7,6 +7,7 @@ from knn_core.data.delimited import read_body
 from knn_core.data.dialect import Dialect
 from knn_core.data.grid import Grid
 from knn_core.data.options import ReadOptions
+from knn_core.data.raw_bytes import RawText
 from knn_core.errors import KnnError
 
 _START = re.compile(rb"(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", re.I)
@@ -16,8 +17,8 @@ _COMMENT = re.compile(rb"^[ \t]*%[^\n]*", re.M)
 _OPENING_QUOTE = re.compile(rb"""(?:^|,)[ \t]*(['"])""", re.M)
 
 
-def is_arff(text: memoryview) -> bool:
-    return _START.match(text) is not None
+def is_arff(text: RawText) -> bool:
+    return _START.match(text.view) is not None
 
 
 def read_arff(text: bytes, options: ReadOptions) -> Grid:
@@ -30,7 +31,9 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
     opening = _OPENING_QUOTE.search(text, marker.end())
     dialect = Dialect(",", opening[1].decode() if opening else "'", "\\")
     first_line = text.count(b"\n", 0, marker.end()) + 1
-    cells, lines, lengths = read_body(memoryview(_COMMENT.sub(b"", text)), dialect, first_line, len(attributes))
+    uncommented = RawText(memoryview(_COMMENT.sub(b"", text)))
+    cells, lines, lengths = read_body(uncommented, dialect, first_line, len(attributes)
+    )
     names = tuple(name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name for name, _ in attributes)
     nominal = frozenset(position for position, (_, kind) in enumerate(attributes) if kind.startswith("{"))
     reading = replace(options, separator=None, decimal=None, header_line=None, sheet=None)

@@ -4,7 +4,7 @@ import codecs
 
 import chardet
 
-from knn_core.data.raw_bytes import is_ascii, occurrences
+from knn_core.data.raw_bytes import RawText
 from knn_core.errors import KnnError
 
 # Left to choose among all code pages, the detector garbles short Western files.
@@ -13,23 +13,23 @@ READ_AS_UTF8 = ("ascii", "utf-8-sig")
 _ENOUGH_ASCII = 200_000
 
 
-def to_utf8(content: memoryview, encoding: str | None) -> tuple[memoryview, str]:
+def to_utf8(content: memoryview, encoding: str | None) -> tuple[RawText, str]:
     """The text as UTF-8 in which every line ends in LF or CRLF, and the encoding that it came in."""
-    plain = is_ascii(_without_marks(content))
+    text = RawText(_without_marks(content))
     # The rest of an all-ASCII file could tell the detector nothing more.
-    encoding = encoding or _detect(bytes(content[:_ENOUGH_ASCII] if plain else content))
+    encoding = encoding or _detect(bytes(content[:_ENOUGH_ASCII] if text.is_ascii else content))
     encoding = "utf-8" if encoding in READ_AS_UTF8 else encoding
-    if not (plain and encoding == "utf-8"):
+    if not (text.is_ascii and encoding == "utf-8"):
         try:
             decoded = str(content, encoding)
         except UnicodeError:
             raise KnnError(
                 f"The file is not {encoding} text. Choose its encoding, or save it again as CSV UTF-8."
             ) from None
-        content = content if encoding == "utf-8" else memoryview(decoded.encode())
-    if (n_returns := occurrences(content, b"\r")) and n_returns > occurrences(content, b"\r\n"):
-        content = memoryview(bytes(content).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    return _without_marks(content), encoding
+        text = text if encoding == "utf-8" else RawText(_without_marks(memoryview(decoded.encode())))
+    if text.count(b"\r") and text.count(b"\r") > text.count(b"\r\n"):
+        text = RawText(memoryview(bytes(text.view).replace(b"\r\n", b"\n").replace(b"\r", b"\n")))
+    return text, encoding
 
 
 def _without_marks(text: memoryview) -> memoryview:

@@ -17,7 +17,7 @@ from knn_core.data.grid import HEAD_ROWS, Grid, gather, layout_notes
 from knn_core.data.header import Layout, find_layout
 from knn_core.data.limits import MAX_COLUMNS, MAX_ROWS, SPARE_COLUMNS, require_shape
 from knn_core.data.options import SPACES, ReadOptions, is_separator
-from knn_core.data.raw_bytes import occurrences, past_lines
+from knn_core.data.raw_bytes import RawText
 from knn_core.data.spelling import folded
 from knn_core.errors import KnnError
 
@@ -31,8 +31,8 @@ Cells = tuple[pa.ChunkedArray, ...]
 Body = tuple[Cells, Ints, Ints | None]
 
 
-def read_delimited(text: memoryview, options: ReadOptions, known: Collection[str]) -> Grid:
-    if _MARKUP.match(text):
+def read_delimited(text: RawText, options: ReadOptions, known: Collection[str]) -> Grid:
+    if _MARKUP.match(text.view):
         raise KnnError("The file holds HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
     dialect, head = _read_head(text, options, known)
     layout = find_layout(head, options.header_line, known)
@@ -43,22 +43,22 @@ def read_delimited(text: memoryview, options: ReadOptions, known: Collection[str
     header_line = layout.header.line if layout.header else 0
     reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
     padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
-    top = bytes(text[: past_lines(text, layout.data_line - 1)])
+    top = bytes(text.view[: text.past_lines(layout.data_line - 1)])
     above = sum(1 for _ in records(top, dialect))
     dialect = replace(dialect, padded=f"{dialect.separator} ".encode() in top or b"\n " in b"\n" + top)
     notes = layout_notes(layout)
     return Grid("text", reading, padded, cells, lines, lengths, notes, dialect=dialect, rows_above=above)
 
 
-def _read_head(text: memoryview, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
-    declared = _SEP_LINE.match(text)
+def _read_head(text: RawText, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
+    declared = _SEP_LINE.match(text.view)
     stated = declared[1].decode("latin-1") if declared else ""
     first_line = 2 if declared else 1
-    top = past_lines(text, (options.header_line or 0) + FEWEST_HEAD_LINES - 1)
-    end = past_lines(text, 1, max(top, HEAD_BYTES))
+    top = text.past_lines((options.header_line or 0) + FEWEST_HEAD_LINES - 1)
+    end = text.past_lines(1, max(top, HEAD_BYTES))
     if end > LONGEST_LINE:
         raise KnnError(MAX_COLUMNS.refusal("The first lines of the file are megabytes long"))
-    sample = bytes(text[past_lines(text, first_line - 1) : end])
+    sample = bytes(text.view[text.past_lines(first_line - 1) : end])
     separator = options.separator or (stated if is_separator(stated) else None)
     if folded(sample.partition(b"\n")[0].decode()) in map(folded, known):
         separator = separator or "\t"  # one named column: its commas and spaces separate nothing
@@ -97,31 +97,31 @@ def _count_surely_filled(body: memoryview, dialect: Dialect) -> int:
     return int((~np.isin(firsts, list(f"\r\n\t #{dialect.separator}".encode()))).sum())
 
 
-def read_body(text: memoryview, dialect: Dialect, first_line: int, width: int) -> Body:
-    text = text[past_lines(text, first_line - 1) :]
-    n_lines = occurrences(text, b"\n") + (text[-1:] != b"\n")
+def read_body(text: RawText, dialect: Dialect, first_line: int, width: int) -> Body:
+    start, quote = text.past_lines(first_line - 1), dialect.quote.encode()
+    top, rest = bytes(text.view[:start]), text.view[start:]
+    n_lines = text.count(b"\n") - top.count(b"\n") + (rest[-1:] != b"\n")
     require_shape(n_lines, width)
-    has_quotes = occurrences(text, dialect.quote.encode()) > 0
+    has_quotes = text.count(quote) > top.count(quote)
     if n_lines > MAX_ROWS.value and not has_quotes:  # before the time is spent on parsing
-        MAX_ROWS.require(_count_surely_filled(text, dialect), "The file", spare=HEAD_ROWS)
-    cells = _parse_regular(text, dialect, width, n_lines, has_quotes)
+        MAX_ROWS.require(_count_surely_filled(rest, dialect), "The file", spare=HEAD_ROWS)
+    # Arrow knows no runs of spaces and no space before a quote.
+    is_spaced = dialect.separator == SPACES or (has_quotes and text.count(f"{dialect.separator} ".encode() + quote))
+    cells = None if is_spaced else _parse_regular(rest, dialect, width, n_lines, has_quotes)
     if cells is not None and len(cells[0]) == n_lines:
         body: Body = cells, np.arange(first_line, first_line + n_lines), None
     elif cells is not None:
         spans = 1 + sum(pc.count_substring(column, "\n").to_numpy().astype(np.int64) for column in cells)
         body = cells, first_line + np.cumsum(spans) - spans, None
     else:
-        body = gather(records(text, dialect, first_line), width)
+        body = gather(records(rest, dialect, first_line), width)
     if len(body[1]) < n_lines:
         _require_closed_quotes(body, dialect)
     return body
 
 
 def _parse_regular(text: memoryview, dialect: Dialect, width: int, n_lines: int, has_quotes: bool) -> Cells | None:
-    """The fast way, for rows of one length. Arrow knows no runs of spaces and no space before a quote."""
-    spaced_quote = f"{dialect.separator} {dialect.quote}".encode()
-    if dialect.separator == SPACES or (has_quotes and occurrences(text, spaced_quote)):
-        return None
+    """The fast way, for rows of one length."""
     names = [str(position) for position in range(width)]
     # Each block costs something for each column, so wide files get larger blocks.
     reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(4 << 20, width << 13))

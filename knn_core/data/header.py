@@ -62,7 +62,8 @@ class _Shape:
         numeric, recurring = [], {}
         for position in sorted({*range(min(width, JUDGED_COLUMNS)), width - 1}):
             cells = [_cell(row, position) for row in body]
-            if sum(map(is_number, cells[-40:])) > sum(map(is_word, cells[-40:])):
+            others = [cell for cell in cells[-40:] if not is_number(cell)]
+            if len(cells[-40:]) - len(others) > sum(map(is_word, others)):
                 numeric.append(position)
             elif len(words := {folded(cell) for cell in cells} - {""}) <= len(cells) / 2 and words:
                 recurring[position] = words

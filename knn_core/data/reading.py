@@ -89,7 +89,7 @@ def read_grid(content: memoryview, options: ReadOptions, known: Collection[str] 
     else:
         text, encoding = to_utf8(content, options.encoding)
         options = replace(options, encoding=encoding)
-        grid = read_arff(bytes(text), options) if is_arff(text) else read_delimited(text, options, known)
+        grid = read_arff(bytes(text.view), options) if is_arff(text) else read_delimited(text, options, known)
     grid = without_stray_rows(grid, keep_doubtful=bool(known))
     MAX_ROWS.require(len(grid.lines), "The file")
     return grid

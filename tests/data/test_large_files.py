@@ -15,12 +15,12 @@ def test_bytes_are_counted_across_blocks(monkeypatch, seed):
     monkeypatch.setattr(raw_bytes, "BLOCK", 7)
     rng = np.random.default_rng(seed)
     content = bytes(rng.choice(list(b'\r\n, "'), seed**3 // 4).tolist()) + b"\xe9" * (seed % 2)
-    view = memoryview(content)
-    assert raw_bytes.is_ascii(view) == content.isascii()
+    text = raw_bytes.RawText(memoryview(content))
+    assert text.is_ascii == content.isascii()
     for pattern in (b"\n", b"\r\n", b', "'):
-        assert raw_bytes.occurrences(view, pattern) == content.count(pattern)
+        assert text.count(pattern) == content.count(pattern)
     for n_lines in (0, 1, 5, 10_000):
-        assert raw_bytes.past_lines(view, n_lines) == sum(map(len, io.BytesIO(content).readlines()[:n_lines]))
+        assert text.past_lines(n_lines) == sum(map(len, io.BytesIO(content).readlines()[:n_lines]))
 
 
 @pytest.fixture(scope="module")
