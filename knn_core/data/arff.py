@@ -32,8 +32,7 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
     dialect = Dialect(",", opening[1].decode() if opening else "'", "\\")
     first_line = text.count(b"\n", 0, marker.end()) + 1
     uncommented = RawText(memoryview(_COMMENT.sub(b"", text)))
-    cells, lines, lengths = read_body(uncommented, dialect, first_line, len(attributes)
-    )
+    cells, lines, lengths = read_body(uncommented, dialect, first_line, len(attributes))
     names = tuple(name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name for name, _ in attributes)
     nominal = frozenset(position for position, (_, kind) in enumerate(attributes) if kind.startswith("{"))
     reading = replace(options, separator=None, decimal=None, header_line=None, sheet=None)

@@ -1,5 +1,6 @@
 """Text cells into numbers, with the decimal mark and the unit decided for the whole column."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from knn_core.data.column import PROBE_ROWS, Column, Style
 LARGEST = 1e150  # beyond this a square overflows, so the value is as unusable as infinity
 MULTIPLIERS = ("%", "‰", "k", "K", "M", "B")  # a bare number among these is on another scale
 _COMMON_GAPS = pa.array(["", "?", "NA"])
-_ONE_DIGIT = str.maketrans("23456789", "1" * 8)  # cells of one shape fit the same marks
+# Cells of one shape fit the same marks, and a file has few shapes.
+_ONE_DIGIT, _LONG_FRACTION = str.maketrans("23456789", "1" * 8), re.compile(r"\.[01]{4,}")
 _PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 
 
@@ -29,7 +31,7 @@ class Marks:
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
-    shapes = Counter("\0".join(cells).translate(_ONE_DIGIT).split("\0"))
+    shapes = Counter(_LONG_FRACTION.sub(".1111", "\0".join(cells).translate(_ONE_DIGIT)).split("\0"))
     votes = Counter[str]()
     for shape, count in shapes.items():
         if len(marks := spelling.fitting_marks(shape)) == 1:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from knn_core.arrays import Ints
 
-BLOCK = 1 << 19  # stays in a core's cache
+BLOCK = 1 << 20  # stays in the cache
 _USUAL_PATTERNS = (b"\n", b"\r", b'"')
 _LINE_END = re.compile(b"\n")
 

@@ -43,19 +43,19 @@ CODE_PAGE_NOTE = Finding(
 def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | None = None) -> Table:
     content = content_of(source)
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "data")
+    grid = read_grid(content, options)
+    positions = filled_positions(grid)
+    if len(positions) < 2:
+        raise KnnError(
+            "The file has only one column, and k-NN needs a target and at least one feature. "
+            "If it should have more, choose its separator."
+        )
+    headings = [grid.headings[position] if grid.headings else "" for position in positions]
+    names, marks = unique_names(headings), find_marks(grid, options.decimal)
+    cells = [grid.cells[position] for position in positions]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # hashing and Arrow both let go of the interpreter
-        hashing = pool.submit(xxhash.xxh3_128_digest, content)
-        grid = read_grid(content, options)
-        positions = filled_positions(grid)
-        if len(positions) < 2:
-            raise KnnError(
-                "The file has only one column, and k-NN needs a target and at least one feature. "
-                "If it should have more, choose its separator."
-            )
-        headings = [grid.headings[position] if grid.headings else "" for position in positions]
-        names, marks = unique_names(headings), find_marks(grid, options.decimal)
-        cells = [grid.cells[position] for position in positions]
         numbers = list(pool.map(read_numbers, names, cells, [marks] * len(names)))
+        hashing = pool.submit(xxhash.xxh3_128_digest, content)
         nominal = [position in grid.nominal for position in positions]
         columns = tuple(pool.map(partial(_finished, _text_style(numbers)), names, cells, numbers, nominal))
     reading = replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from knn_core.data import Dataset, load_dataset, raw_bytes
+from knn_core.data.numbers import evident_mark
+from knn_core.data.spelling import fitting_marks
 from knn_core.errors import KnnError
 
 
@@ -65,3 +67,12 @@ def test_identical_rows_are_those_that_pandas_finds(seed):
 def test_bytes_that_are_not_the_stated_utf8_are_named():
     with pytest.raises(KnnError, match="not utf-8 text"):
         load_dataset("x,label\n1,é\n2,b\n".encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cells_shape_shows_the_same_mark_as_the_cell(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(2000):
+        cell = "".join(rng.choice(list("000123456789..,,e-"), rng.integers(1, 12)))
+        marks = fitting_marks(cell)
+        assert evident_mark([cell]) == (marks[0] if len(marks) == 1 else None), cell
