@@ -16,8 +16,8 @@ from knn_core.data.column import PROBE_ROWS, Column, Style
 LARGEST = 1e150  # beyond this a square overflows, so the value is as unusable as infinity
 MULTIPLIERS = ("%", "‰", "k", "K", "M", "B")  # a bare number among these is on another scale
 _COMMON_GAPS = pa.array(["", "?", "NA"])
-# Cells of one shape fit the same marks, and a file has few shapes.
-_ONE_DIGIT, _LONG_FRACTION = str.maketrans("23456789", "1" * 8), re.compile(r"\.[01]{4,}")
+# Cells of one shape fit the same marks, and a file has few shapes. 2 and 3 can end a unit, as in m2.
+_ALIKE_DIGITS, _LONG_FRACTION = str.maketrans("3456789", "2111111"), re.compile(r"\.[012]{4,}")
 _PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 
 
@@ -31,7 +31,7 @@ class Marks:
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
-    shapes = Counter(_LONG_FRACTION.sub(".1111", "\0".join(cells).translate(_ONE_DIGIT)).split("\0"))
+    shapes = Counter(_LONG_FRACTION.sub(".1111", "\0".join(cells).translate(_ALIKE_DIGITS)).split("\0"))
     votes = Counter[str]()
     for shape, count in shapes.items():
         if len(marks := spelling.fitting_marks(shape)) == 1:

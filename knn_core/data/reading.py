@@ -41,9 +41,8 @@ CODE_PAGE_NOTE = Finding(
 
 
 def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | None = None) -> Table:
-    content = content_of(source)
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "data")
-    grid = read_grid(content, options)
+    grid, digest = _grid_and_digest(source, options)
     positions = filled_positions(grid)
     if len(positions) < 2:
         raise KnnError(
@@ -53,16 +52,21 @@ def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | 
     headings = [grid.headings[position] if grid.headings else "" for position in positions]
     names, marks = unique_names(headings), find_marks(grid, options.decimal)
     cells = [grid.cells[position] for position in positions]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # hashing and Arrow both let go of the interpreter
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow lets go of the interpreter
         numbers = list(pool.map(read_numbers, names, cells, [marks] * len(names)))
-        hashing = pool.submit(xxhash.xxh3_128_digest, content)
         nominal = [position in grid.nominal for position in positions]
         columns = tuple(pool.map(partial(_finished, _text_style(numbers)), names, cells, numbers, nominal))
     reading = replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading
-    digest = xxhash.xxh3_128_hexdigest(hashing.result() + repr((reading, options.decimal)).encode())
+    digest = xxhash.xxh3_128_hexdigest(f"{digest}{reading!r}{options.decimal}".encode())
     notes = (*grid.notes, *_column_notes(grid, positions, headings, names))
     notes += (CODE_PAGE_NOTE,) if options.encoding is None and reading.encoding == "cp1252" else ()
     return Table(name, digest, columns, frozen(grid.lines), grid, positions, reading, notes)
+
+
+def _grid_and_digest(source: Source, options: ReadOptions) -> tuple[Grid, str]:
+    """The bytes are let go on return, so that the columns can reuse their memory."""
+    content = content_of(source)
+    return read_grid(content, options), xxhash.xxh3_128_hexdigest(content)
 
 
 def content_of(source: Source) -> memoryview:

@@ -73,6 +73,6 @@ def test_bytes_that_are_not_the_stated_utf8_are_named():
 def test_a_cells_shape_shows_the_same_mark_as_the_cell(seed):
     rng = np.random.default_rng(seed)
     for _ in range(2000):
-        cell = "".join(rng.choice(list("000123456789..,,e-"), rng.integers(1, 12)))
+        cell = "".join(rng.choice(list("000123456789..,,e-m"), rng.integers(1, 12)))
         marks = fitting_marks(cell)
         assert evident_mark([cell]) == (marks[0] if len(marks) == 1 else None), cell
