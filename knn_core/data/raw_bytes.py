@@ -1,4 +1,4 @@
-"""A file's bytes, looked into without copying: on a large file, a copy costs a third of parsing it."""
+"""A file's bytes, looked into without copying: on a large file, a copy costs a quarter of parsing it."""
 
 import re
 from collections.abc import Callable

@@ -52,7 +52,7 @@ def _trimmed(column: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
 
 
 def _starts_within(column: pa.ChunkedArray, first: str, last: str) -> Bools:
-    """Whether each cell begins with a character in that range; five times as fast as Arrow compares."""
+    """Whether each cell begins with a character in that range; twice as fast as comparing in Arrow."""
     found = [np.zeros(0, dtype=bool)]
     for chunk in column.chunks:
         _, offsets, letters = chunk.buffers()
