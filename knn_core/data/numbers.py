@@ -31,7 +31,7 @@ class Marks:
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
-    shapes = Counter(_LONG_FRACTION.sub(".1111", "\0".join(cells).translate(_ALIKE_DIGITS)).split("\0"))
+    shapes = Counter(_LONG_FRACTION.sub(".1111", cell.translate(_ALIKE_DIGITS)) for cell in cells)
     votes = Counter[str]()
     for shape, count in shapes.items():
         if len(marks := spelling.fitting_marks(shape)) == 1:

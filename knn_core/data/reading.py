@@ -78,6 +78,8 @@ def content_of(source: Source) -> memoryview:
     try:
         require_size(size := Path(source).stat().st_size)
         with Path(source).open("rb") as file:
+            if not size:  # a pipe states none
+                return content_of(file.read())
             content = memoryview(pa.allocate_buffer(size)).cast("B")  # far quicker to fill than fresh bytes
             return content[: file.readinto(content)]
     except OSError as error:

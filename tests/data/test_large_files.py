@@ -1,6 +1,8 @@
 """The shortcuts that large files take give what the plain way gives."""
 
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -64,6 +66,12 @@ def test_identical_rows_are_those_that_pandas_finds(seed):
     np.testing.assert_array_equal(Dataset.from_arrays(X, np.arange(300) % 2).row_ids, expected)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdin")
+def test_a_pipe_is_read_though_it_states_no_size():
+    command = [sys.executable, "-c", "import knn_core; print(knn_core.load_dataset('/dev/stdin').n_rows)"]
+    assert subprocess.check_output(command, input="x,label\n1,a\n5,b\n2,a\n", text=True).strip() == "3"
+
+
 def test_bytes_that_are_not_the_stated_utf8_are_named():
     with pytest.raises(KnnError, match="not utf-8 text"):
         load_dataset("x,label\n1,é\n2,b\n".encode("cp1252"), encoding="utf-8")
@@ -73,6 +81,6 @@ def test_bytes_that_are_not_the_stated_utf8_are_named():
 def test_a_cells_shape_shows_the_same_mark_as_the_cell(seed):
     rng = np.random.default_rng(seed)
     for _ in range(2000):
-        cell = "".join(rng.choice(list("000123456789..,,e-m"), rng.integers(1, 12)))
+        cell = "".join(rng.choice([*"000123456789..,,e-m", "\0,5"], rng.integers(1, 12)))
         marks = fitting_marks(cell)
         assert evident_mark([cell]) == (marks[0] if len(marks) == 1 else None), cell
