@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from knn_ui import navigation
 from knn_ui.server import guards, lifespan, startup
+from knn_ui.session import navigation
 
 PAGES = {
     "lesson": "Lesson",
@@ -25,7 +25,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     navigation.know(pages)
     startup.wait_until_ready()
-    from knn_ui import shell  # slow to import, so the server does that in the background
+    from knn_ui.frame import shell  # slow to import, so the server does that in the background
 
     shell.run(page)
 

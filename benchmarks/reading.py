@@ -15,7 +15,7 @@ import pyarrow.csv
 
 from benchmarks.timing import heading, peak_megabytes, row, seconds, timed
 from knn_core.data import load_dataset
-from knn_core.data.limits import BYTES_PER_MB
+from knn_core.limits import BYTES_PER_MB
 
 WORDS = ("north", "south", "east", "west", "centre")
 

@@ -1,9 +1,7 @@
 """Exact k-nearest neighbours, and the experiments of k-NN Lab. It needs no browser and loads no UI."""
 
 from knn_core.data import SAMPLES, Dataset, load_dataset, load_sample, read_new_rows
-from knn_core.data.splits import SplitPlan, split_rows
 from knn_core.engine.search import Neighbors, nearest
-from knn_core.engine.spec import ModelSpec
 from knn_core.errors import KnnError
 from knn_core.estimator import KNNClassifier
 from knn_core.evaluation.baselines import baselines
@@ -15,6 +13,8 @@ from knn_core.evaluation.sweep import Sweep, split_luck, sweep_k
 from knn_core.evaluation.verdict import Evaluation, evaluate
 from knn_core.maps.decision_map import DecisionMap, decision_map
 from knn_core.maps.explain import explain_row, explain_values
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan, split_rows
 
 __all__ = [
     "SAMPLES",

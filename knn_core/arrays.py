@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Targets = NDArray[Any]  # class codes, or amounts
 
 _Array = TypeVar("_Array", bound=np.ndarray[Any, Any])
 

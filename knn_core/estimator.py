@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knn_core.arrays import Floats
 from knn_core.engine.search import Neighbors, nearest, require_k, without_self
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Votes, vote
+from knn_core.spec import ModelSpec
+from knn_core.tasks.vote import Votes, vote
 
 
 class KNNClassifier(ClassifierMixin, BaseEstimator):

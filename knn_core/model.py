@@ -7,11 +7,11 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.data import Dataset
-from knn_core.engine.preprocess import Encoder, fit_encoder
-from knn_core.engine.reduce import Components, Selection, fit_components, fit_selection
 from knn_core.engine.search import Neighbors, nearest, without_self
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Votes, vote
+from knn_core.spaces.encoder import Encoder, fit_encoder
+from knn_core.spaces.reduce import Components, Selection, fit_components, fit_selection
+from knn_core.spec import ModelSpec
+from knn_core.tasks.vote import Votes, vote
 
 
 @dataclass(frozen=True, eq=False)

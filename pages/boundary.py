@@ -5,14 +5,14 @@ from dataclasses import replace
 import streamlit as st
 
 from knn_core.evaluation.budget import Workload
-from knn_ui import lab as labs
-from knn_ui import state
-from knn_ui.cache import compute
-from knn_ui.controls import control, tabs
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import maps
+from knn_ui.parts.controls import control, tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.sketchpad import sketchpad
+from knn_ui.session import lab as labs
+from knn_ui.session import state
+from knn_ui.session.lab import Lab
 from knn_ui.viewer.pictures import look_for, suggested_pairs
 
 

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from knn_core.evaluation.budget import Workload
-from knn_ui import lab as labs
-from knn_ui import sentences
 from knn_ui.charts import curves
-from knn_ui.controls import adopt_button, control
-from knn_ui.lab import Lab
 from knn_ui.parts import blocks, experiments
+from knn_ui.parts.controls import adopt_button, control
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
+from knn_ui.session import lab as labs
+from knn_ui.session.lab import Lab
+from knn_ui.wording import sentences
 
 
 def show_luck(lab: Lab) -> None:

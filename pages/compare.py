@@ -5,17 +5,17 @@ import streamlit as st
 import knn_core as knn
 from knn_core import Comparison
 from knn_core.evaluation.budget import Workload
-from knn_ui import lab as labs
-from knn_ui import sentences
-from knn_ui.cache import compute
 from knn_ui.charts import bars, curves, grids
-from knn_ui.controls import adopt_button, setter, tabs
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, experiments
+from knn_ui.parts.controls import adopt_button, setter, tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.experiments import SCALING_NAMES, VOTE_NAMES
 from knn_ui.parts.reveal import reveal_button
-from knn_ui.text import counted, points
+from knn_ui.session import lab as labs
+from knn_ui.session.lab import Lab
+from knn_ui.wording import sentences
+from knn_ui.wording.text import counted, points
 
 GRID_K = 30
 

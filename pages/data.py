@@ -5,16 +5,17 @@ import streamlit as st
 
 from knn_core import SAMPLES
 from knn_core.data import FixableError, ReadOptions, dominant_feature
-from knn_ui import lab as labs
-from knn_ui import loading, shell, state
-from knn_ui.cache import compute
 from knn_ui.charts import bars
-from knn_ui.lab import Lab, preview
-from knn_ui.navigation import page_named
+from knn_ui.frame import shell
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, columns, findings, upload
-from knn_ui.sources import Source
-from knn_ui.state import Failure
-from knn_ui.text import counted, md
+from knn_ui.session import lab as labs
+from knn_ui.session import loading, state
+from knn_ui.session.lab import Lab, preview
+from knn_ui.session.navigation import page_named
+from knn_ui.session.sources import Source
+from knn_ui.session.state import Failure
+from knn_ui.wording.text import counted, md
 
 
 def load(source: Source) -> None:

@@ -8,16 +8,17 @@ import streamlit as st
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.noise import distance_contrast
-from knn_ui import lab as labs
-from knn_ui import sentences, state
-from knn_ui.cache import compute
 from knn_ui.charts import curves, grids
-from knn_ui.controls import tabs
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, experiments, maps
+from knn_ui.parts.controls import tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
+from knn_ui.session import lab as labs
+from knn_ui.session import state
+from knn_ui.session.lab import Lab
 from knn_ui.viewer.pictures import look_for, noisy_picture
+from knn_ui.wording import sentences
 
 ABOUT = {
     "junk_columns": "Junk columns hold random numbers with a standard deviation of 1, and join after scaling.",

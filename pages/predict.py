@@ -11,17 +11,20 @@ from knn_core.data import NewRows, ReadOptions, typical_row
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.predict import FAR_FACTOR
 from knn_core.model import Model
-from knn_ui import lab as labs
-from knn_ui import loading, report, sentences, shell, state, working
-from knn_ui.cache import compute
-from knn_ui.controls import tabs
-from knn_ui.lab import Lab, predicted_rows
+from knn_ui.frame import shell
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, findings, inspector, upload
+from knn_ui.parts.controls import tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.parts.row_form import row_form
-from knn_ui.sources import Source
-from knn_ui.text import counted
+from knn_ui.report import page as report
+from knn_ui.session import lab as labs
+from knn_ui.session import loading, state, working
+from knn_ui.session.lab import Lab, predicted_rows
+from knn_ui.session.sources import Source
+from knn_ui.wording import sentences
+from knn_ui.wording.text import counted
 
 
 def refitted(lab: Lab) -> Model:

@@ -5,16 +5,16 @@ import streamlit as st
 from knn_core import Evaluation
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.verdict import prediction_times
-from knn_ui import lab as labs
-from knn_ui import sentences
-from knn_ui.cache import compute
 from knn_ui.charts import bars, curves, grids
-from knn_ui.controls import tabs
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, experiments, maps
+from knn_ui.parts.controls import tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
-from knn_ui.text import counted
+from knn_ui.session import lab as labs
+from knn_ui.session.lab import Lab
+from knn_ui.wording import sentences
+from knn_ui.wording.text import counted
 
 
 def by_class(lab: Lab) -> None:

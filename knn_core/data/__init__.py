@@ -1,17 +1,18 @@
 """Files into datasets: reading, column kinds, the check-up, samples and rows to predict."""
 
+from knn_core.checkup.checks import dominant_feature
+from knn_core.choices import KINDS, Choices
+from knn_core.columns.read_table import read_table
+from knn_core.columns.table import Table
 from knn_core.data.build import build_dataset, load_dataset
-from knn_core.data.checkup import dominant_feature
-from knn_core.data.choices import KINDS, Choices
 from knn_core.data.dataset import Dataset
-from knn_core.data.findings import Finding, Fix, FixableError
-from knn_core.data.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MB, MAX_ROWS
 from knn_core.data.new_rows import NewRows, read_new_rows, row_from_values, typical_row
-from knn_core.data.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
-from knn_core.data.reading import read_table
+from knn_core.data.rows import Rows
 from knn_core.data.samples import SAMPLES, Sample, load_sample, sample_table
-from knn_core.data.table import Table
 from knn_core.data.target import guess_target
+from knn_core.findings import Finding, Fix, FixableError
+from knn_core.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MB, MAX_ROWS
+from knn_core.reading.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
 
 __all__ = [
     "DECIMALS",
@@ -30,6 +31,7 @@ __all__ = [
     "FixableError",
     "NewRows",
     "ReadOptions",
+    "Rows",
     "Sample",
     "Table",
     "build_dataset",

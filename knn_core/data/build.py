@@ -8,25 +8,24 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import xxhash
 
 from knn_core.arrays import Floats, frozen
-from knn_core.data.choices import Choices
-from knn_core.data.column import Column
+from knn_core.choices import Choices
+from knn_core.columns.column import Column
+from knn_core.columns.dates import dates_as_numbers
+from knn_core.columns.read_table import Source, read_table
+from knn_core.columns.recoding import recoded
+from knn_core.columns.table import Table
 from knn_core.data.dataset import Dataset
-from knn_core.data.dates import dates_as_numbers
-from knn_core.data.findings import Fix, FixableError
 from knn_core.data.identical import groups_to_hold, row_ids
-from knn_core.data.limits import MAX_COLUMNS
-from knn_core.data.options import ReadOptions
-from knn_core.data.phrases import listed, named, quoted
-from knn_core.data.reading import Source, read_table
-from knn_core.data.recoding import recoded
-from knn_core.data.spelling import folded
-from knn_core.data.table import Table
 from knn_core.data.target import Target, guess_target, read_target
 from knn_core.data.unfit import Unfit, why_unfit
 from knn_core.errors import KnnError
+from knn_core.findings import Fix, FixableError
+from knn_core.limits import MAX_COLUMNS
+from knn_core.phrases import listed, named, quoted
+from knn_core.reading.options import ReadOptions
+from knn_core.reading.spelling import folded
 
 DEFAULTS = Choices()
 TILE_ROWS, TILE_COLUMNS = 16_000, 32
@@ -99,7 +98,6 @@ def assemble(
     X = _side_by_side(features) if X is None else X
     labelled = ~np.isnan(target.column.values)
     ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
-    decided = replace(choices, target=target.column.name)
     return Dataset(
         name=table.name,
         columns=table.names,
@@ -111,7 +109,7 @@ def assemble(
         y=frozen(target.column.values[labelled].astype(np.int64)),
         lines=frozen(table.lines[labelled]),
         groups=groups_to_hold(ids),
-        digest=xxhash.xxh3_128_hexdigest(f"{table.digest}{decided!r}".encode(errors="replace")),
+        dates=tuple(column.name for column in features if column.kind == "date"),
         choices=choices,
         target_reason=reason or "It was chosen.",
         table=table,

@@ -7,32 +7,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xxhash
 
-from knn_core.arrays import Floats, Ints
-from knn_core.data.choices import Choices
-from knn_core.data.column import Column, in_own_units
-from knn_core.data.findings import Finding
-from knn_core.data.phrases import counted
-from knn_core.data.table import Table
+from knn_core.arrays import Ints
+from knn_core.choices import Choices
+from knn_core.columns.column import Column
+from knn_core.columns.table import Table
+from knn_core.data.rows import Rows
 from knn_core.data.target import Target
 from knn_core.data.unfit import Unfit
+from knn_core.findings import Finding
+from knn_core.phrases import counted
 
 HISTOGRAM_BARS = 12
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dataset(Rows):
     name: str
     columns: tuple[str, ...]  # all of them, in file order
-    target: str
-    features: tuple[str, ...]  # those in use, in file order
-    categories: tuple[tuple[str, ...] | None, ...]  # for each feature; None for a number
-    classes: tuple[str, ...]
-    X: Floats  # (rows, features) float64; a category is its code; NaN is a gap
-    y: Ints  # (rows,) codes into classes
-    lines: Ints  # (rows,) line numbers in the file
-    groups: Ints | None  # (rows,) equal for identical rows; None where the split is plain
-    digest: str  # of the whole content and the choices
     choices: Choices
     target_reason: str
     table: Table  # as read, unlabelled rows included
@@ -50,46 +43,23 @@ class Dataset:
 
         return dataset_from_arrays(X, y, feature_names, name)
 
-    @property
-    def n_rows(self) -> int:
-        return len(self.y)
-
-    @property
-    def n_encoded(self) -> int:
-        """The feature columns, counting one for each category."""
-        return sum(len(names) if names else 1 for names in self.categories)
-
     @cached_property
-    def class_counts(self) -> dict[str, int]:
-        return dict(zip(self.classes, np.bincount(self.y, minlength=len(self.classes)).tolist(), strict=True))
+    def digest(self) -> str:
+        """Of the rows, the whole file and the choices."""
+        whole = f"{self.changed().digest}{self.table.digest}{self.choices!a}"
+        return xxhash.xxh3_128_hexdigest(whole.encode())
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """What was changed or looks wrong, worst first."""
-        from knn_core.data.checkup import check_up  # it examines this class
+        from knn_core.checkup.checks import check_up  # it examines this class
 
         return check_up(self)
-
-    def rows(self, indices: Ints | Sequence[int] | slice) -> pd.DataFrame:
-        """The features of some rows in the file's own units and words, indexed by line number."""
-        chosen = indices if isinstance(indices, slice) else np.atleast_1d(np.asarray(indices, dtype=np.int64))
-        return self.decode(self.X[chosen]).set_axis(pd.Index(self.lines[chosen], name="line"))
-
-    def decode(self, X: Floats) -> pd.DataFrame:
-        """Any (rows, features) array in this dataset's coding, in the file's own units and words."""
-        shown = zip(self.features, np.atleast_2d(X).T, self.categories, strict=True)
-        return pd.DataFrame({n: in_own_units(x, labels, self.schema[n].kind) for n, x, labels in shown})
 
     def preview(self, n: int = 20) -> pd.DataFrame:
         """The first rows with every column, as they were understood."""
         shown = {name: column.shown(slice(n)) for name, column in self.schema.items()}
         return pd.DataFrame(shown, index=pd.Index(self.lines[:n], name="line"))
-
-    def to_frame(self) -> pd.DataFrame:
-        """The features in use and the target."""
-        frame = self.rows(slice(None))
-        frame[self.target] = np.array(self.classes, dtype=object)[self.y]
-        return frame
 
     def column_table(self) -> pd.DataFrame:
         """A row for each column of the file."""

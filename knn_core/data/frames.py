@@ -10,17 +10,17 @@ import pyarrow as pa
 import xxhash
 
 from knn_core.arrays import Floats, frozen
+from knn_core.columns.categories import categories_of_numbers, read_categories
+from knn_core.columns.column import Column, Style
+from knn_core.columns.numbers import LARGEST
+from knn_core.columns.table import Table
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
-from knn_core.data.categories import categories_of_numbers, read_categories
-from knn_core.data.column import Column, Style
 from knn_core.data.dataset import Dataset
-from knn_core.data.grid import unique_names
-from knn_core.data.limits import MAX_COLUMNS, MAX_ROWS
-from knn_core.data.numbers import LARGEST
-from knn_core.data.phrases import quoted
-from knn_core.data.table import Table
 from knn_core.data.target import Target, is_continuous, require_classes
 from knn_core.errors import KnnError
+from knn_core.limits import MAX_COLUMNS, MAX_ROWS
+from knn_core.phrases import quoted
+from knn_core.reading.grid import unique_names
 
 EXACT = Style(gap_words=frozenset({""}), as_typed=True)  # a program's texts hold no slips of typing
 NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")

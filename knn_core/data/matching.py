@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from knn_core.columns.read_table import filled_positions
 from knn_core.data.dataset import Dataset
-from knn_core.data.findings import Finding
-from knn_core.data.grid import Grid, unique_names
-from knn_core.data.phrases import counted, named
-from knn_core.data.reading import filled_positions
-from knn_core.data.spelling import folded
 from knn_core.errors import KnnError
+from knn_core.findings import Finding
+from knn_core.phrases import counted, named
+from knn_core.reading.grid import Grid, unique_names
+from knn_core.reading.spelling import folded
 
 # Strictest first, so that a dataset with both "a" and "A" keeps them apart.
 LIKENESSES: tuple[Callable[[str], str], ...] = (

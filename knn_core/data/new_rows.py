@@ -9,23 +9,23 @@ import pandas as pd
 import pyarrow as pa
 
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data import changes
-from knn_core.data.categories import UNSEEN, codes_in, count_codes
-from knn_core.data.column import Column
+from knn_core.checkup import changes
+from knn_core.columns.categories import UNSEEN, codes_in, count_codes
+from knn_core.columns.column import Column
+from knn_core.columns.dates import days_since_1970
+from knn_core.columns.numbers import Marks, distinct_texts, read_numbers
+from knn_core.columns.read_table import Source, content_of, filled_positions, find_marks, read_grid
+from knn_core.columns.recoding import declared_numbers
 from knn_core.data.dataset import Dataset
-from knn_core.data.dates import days_since_1970
-from knn_core.data.findings import Finding, worst_first
 from knn_core.data.frames import text_cells
-from knn_core.data.grid import Grid, unique_names
-from knn_core.data.limits import MAX_ROWS
 from knn_core.data.matching import match_columns
-from knn_core.data.numbers import Marks, distinct_texts, read_numbers
-from knn_core.data.options import AUTOMATIC, ReadOptions
-from knn_core.data.phrases import counted, listed, named, quoted
-from knn_core.data.reading import Source, content_of, filled_positions, find_marks, read_grid
-from knn_core.data.recoding import declared_numbers
 from knn_core.data.target import cut_codes
 from knn_core.errors import KnnError
+from knn_core.findings import Finding, worst_first
+from knn_core.limits import MAX_ROWS
+from knn_core.phrases import counted, listed, named, quoted
+from knn_core.reading.grid import Grid, unique_names
+from knn_core.reading.options import AUTOMATIC, ReadOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,16 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from knn_core.arrays import Floats
-from knn_core.data.choices import Choices
-from knn_core.data.column import Column
-from knn_core.data.findings import Fix, FixableError
-from knn_core.data.header import TARGET_NAMES
-from knn_core.data.limits import MAX_CLASSES
-from knn_core.data.phrases import quoted
-from knn_core.data.recoding import recoded
-from knn_core.data.spelling import name_words, number_text
-from knn_core.data.table import Table
+from knn_core.choices import Choices
+from knn_core.columns.column import Column
+from knn_core.columns.recoding import recoded
+from knn_core.columns.table import Table
 from knn_core.errors import KnnError
+from knn_core.findings import Fix, FixableError
+from knn_core.limits import MAX_CLASSES
+from knn_core.phrases import quoted
+from knn_core.reading.header import TARGET_NAMES
+from knn_core.reading.spelling import name_words, number_text
 
 GENERIC_NAMES = (*TARGET_NAMES, "classe", "klasse", "clase")
 OUTCOME_NAMES = (

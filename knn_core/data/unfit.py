@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_core.data.column import Column
-from knn_core.data.dates import holds_date_numbers
-from knn_core.data.spelling import name_words
+from knn_core.columns.column import Column
+from knn_core.columns.dates import holds_date_numbers
+from knn_core.reading.spelling import name_words
 
 MOST_CATEGORIES = 200
 FEWEST_ROWS = 8  # in a shorter table, measurements count up or differ throughout by chance

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
 from knn_core.engine.distance import measure_lengths
 from knn_core.engine.scan import scan_search
-from knn_core.engine.spec import ModelSpec
 from knn_core.engine.tree import tree_search
 from knn_core.errors import KnnError
+from knn_core.spec import ModelSpec
 
 _LARGEST_VALUE = 1e300
 
@@ -58,6 +58,16 @@ def nearest(
             scan_search(rows, asked, power, indices, distances, largest=largest)
         indices = indices if kept is None else kept[indices]
     return Neighbors(frozen(indices), frozen(distances**2 / 2 if metric == "cosine" else distances))
+
+
+class Index:
+    """Training rows, made ready to be searched again and again."""
+
+    def __init__(self, train: ArrayLike, metric: str = "euclidean", *, p: float = 3.0) -> None:
+        self._train, self._metric, self._p = train, metric, p
+
+    def search(self, queries: ArrayLike, k: int) -> Neighbors:
+        return nearest(self._train, queries, k, self._metric, p=self._p)
 
 
 def without_self(neighbors: Neighbors, own_rows: Ints) -> Neighbors:

@@ -9,14 +9,14 @@ import pandas as pd
 
 from knn_core.arrays import Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold, SplitPlan, split_rows
 from knn_core.engine import pool
-from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.logistic import logistic_guesses
-from knn_core.evaluation.scores import MEASURES, count_predictions
 from knn_core.evaluation.trials import FoldCounts, gather
+from knn_core.evaluation.uncertainty import MEASURES, count_predictions
 from knn_core.model import fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold, SplitPlan, split_rows
 
 _FEWEST_ROWS, _MOST_ROWS = 2000, 20_000  # a linear model has all but settled by then
 _USUAL_PASSES = 40  # over the rows, in one fit

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from knn_core.data import Dataset
-from knn_core.data.splits import REPEATS, SplitPlan
-from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.corrupt import NOISE_KINDS
-from knn_core.evaluation.scores import sampling_margin
+from knn_core.evaluation.uncertainty import sampling_margin
+from knn_core.spec import ModelSpec
+from knn_core.splits import REPEATS, SplitPlan
 
 SECONDS = 3.0
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from knn_core.data import Dataset
-from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.compare import Comparison
-from knn_core.evaluation.scores import standing
 from knn_core.evaluation.sweep import Sweep
+from knn_core.evaluation.uncertainty import standing
+from knn_core.spec import ModelSpec
 
 ENOUGH_TEST_ROWS = 200  # then no row is worth more than half a point
 

@@ -9,15 +9,15 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, frozen
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold, Split, SplitPlan, split_rows
 from knn_core.engine.search import nearest
-from knn_core.engine.spec import SCALINGS, WEIGHTS, ModelSpec
-from knn_core.engine.vote import Counts
-from knn_core.evaluation.scores import noise_margin
 from knn_core.evaluation.sweep import Sweep
 from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
+from knn_core.evaluation.uncertainty import noise_margin
 from knn_core.model import fit_model
 from knn_core.records import Record
+from knn_core.spec import SCALINGS, WEIGHTS, ModelSpec
+from knn_core.splits import Fold, Split, SplitPlan, split_rows
+from knn_core.tasks.vote import Counts
 
 GRID_METRICS = ("euclidean", "manhattan", "chebyshev", "cosine")
 

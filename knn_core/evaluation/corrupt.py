@@ -7,9 +7,9 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import Split
-from knn_core.engine.spec import ModelSpec
 from knn_core.errors import KnnError, require_choice
+from knn_core.spec import ModelSpec
+from knn_core.splits import Split
 
 
 @dataclass(frozen=True, eq=False)

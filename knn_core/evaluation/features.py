@@ -8,14 +8,14 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold, SplitPlan, split_rows
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Counts
 from knn_core.evaluation.compare import Comparison
 from knn_core.evaluation.sweep import Sweep, as_sweep
 from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold, SplitPlan, split_rows
+from knn_core.tasks.vote import Counts
 
 MOST_SHUFFLES = 64
 

@@ -9,14 +9,14 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold, Split, SplitPlan, split_rows
-from knn_core.engine.spec import ModelSpec
 from knn_core.errors import KnnError, require_choice
 from knn_core.evaluation.baselines import score_logistic
 from knn_core.evaluation.corrupt import NOISE_KINDS, Spoiled, spoil
 from knn_core.evaluation.trials import Trial, capped_k, each_fold, gather, run_trial
 from knn_core.model import fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold, Split, SplitPlan, split_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,12 +8,12 @@ import pandas as pd
 
 from knn_core.arrays import Bools, Floats, Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import SplitPlan, split_rows
 from knn_core.engine.search import Neighbors
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Votes
 from knn_core.model import Model, fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan, split_rows
+from knn_core.tasks.vote import Votes
 
 FAR_FACTOR = 1.5
 

@@ -10,10 +10,10 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data import Dataset
-from knn_core.data.splits import REPEATS, Fold, Split, SplitPlan, sample_for, split_rows
-from knn_core.engine.spec import ModelSpec
 from knn_core.evaluation.trials import FoldCounts, cross_validate
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import REPEATS, Fold, Split, SplitPlan, sample_for, split_rows
 
 _EQUAL = 1e-12  # means of the same fold scores in another order differ by rounding
 OFTEN_TIED = 0.05

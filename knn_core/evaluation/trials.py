@@ -8,14 +8,14 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold
 from knn_core.engine import pool
 from knn_core.engine.search import Neighbors, require_k
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Counts, count_every_k
 from knn_core.errors import KnnError
-from knn_core.evaluation.scores import score
+from knn_core.evaluation.uncertainty import score
 from knn_core.model import fit_model
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold
+from knn_core.tasks.vote import Counts, count_every_k
 
 Result = TypeVar("Result")
 

@@ -10,14 +10,14 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import Fold, SplitPlan, split_rows
 from knn_core.engine.search import nearest
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import Votes, vote
-from knn_core.evaluation.scores import count_predictions, score, wilson_interval
 from knn_core.evaluation.trials import Trial, run_trial
+from knn_core.evaluation.uncertainty import count_predictions, score, wilson_interval
 from knn_core.model import fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold, SplitPlan, split_rows
+from knn_core.tasks.vote import Votes, vote
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from knn_core.data import Dataset
-from knn_core.data.splits import SplitPlan
-from knn_core.engine.spec import ModelSpec
 from knn_core.export.script import INTRODUCTION, sections
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from knn_core.data import Dataset
-from knn_core.data.splits import SplitPlan, split_rows
-from knn_core.engine.spec import ModelSpec
 from knn_core.errors import KnnError
 from knn_core.export.script_loading import loading_code
 from knn_core.export.script_model import model_code, scoring_code, split_code
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan, split_rows
 
 INTRODUCTION = """k-nearest neighbours as set up in k-NN Lab, on all rows, with pandas and scikit-learn.
 

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knn_core.columns.categories import codes_in
+from knn_core.columns.column import Column
+from knn_core.columns.recoding import declared_numbers, recoded
 from knn_core.data import Dataset
-from knn_core.data.categories import codes_in
-from knn_core.data.column import Column
-from knn_core.data.recoding import declared_numbers, recoded
 from knn_core.export.literals import call, literal
 
 

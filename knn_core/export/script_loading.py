@@ -2,14 +2,14 @@
 
 from pathlib import PurePath
 
+from knn_core.columns.table import Table
 from knn_core.data import SAMPLES, Dataset, Sample
-from knn_core.data.grid import Grid
-from knn_core.data.options import SPACES
 from knn_core.data.samples import FOLDER
-from knn_core.data.spelling import is_number
-from knn_core.data.table import Table
 from knn_core.export.literals import call, literal
 from knn_core.export.script_cleaning import Cleaning, masking, plan_cleaning
+from knn_core.reading.grid import Grid
+from knn_core.reading.options import SPACES
+from knn_core.reading.spelling import is_number
 
 # The spellings that pandas takes for a gap unless told otherwise.
 PANDAS_GAPS = {

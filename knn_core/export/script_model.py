@@ -6,9 +6,9 @@ import numpy as np
 
 from knn_core.arrays import Ints
 from knn_core.data import Dataset
-from knn_core.data.splits import REPEATS, Split
-from knn_core.engine.spec import GAP_CODE, ModelSpec
 from knn_core.export.literals import call, literal
+from knn_core.spec import GAP_CODE, ModelSpec
+from knn_core.splits import REPEATS, Split
 
 SCALERS = {"standard": "StandardScaler()", "minmax": "MinMaxScaler()", "robust": "RobustScaler()"}
 WHOLE_GROUPS = """folds = [

@@ -10,8 +10,8 @@ import pyarrow.csv
 
 from knn_core.data import NewRows
 from knn_core.data.frames import text_cells
-from knn_core.data.grid import unique_names
 from knn_core.errors import KnnError
+from knn_core.reading.grid import unique_names
 
 _FORMULA = r"^[\t\r]|^[\s\p{Z}\x00]*[-=+@＝＋－＠]"
 _SIGNED_NUMBER = r"^ *[-+][$€£]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?[%€]? *$"

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.engine.jit import helper, kernel
-from knn_core.engine.vote import Ballot, challenge, count_ballot
+from knn_core.tasks.vote import Ballot, challenge, count_ballot
 
 CLASS_BITS = 0x3FF
 SHADE_SHIFT, SHADES = 10, 30  # the winner's share of the vote, in thirtieths

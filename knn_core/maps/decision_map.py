@@ -9,9 +9,7 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Bools, Floats, Ints, frozen, kernel_input
 from knn_core.data import Dataset
-from knn_core.data.splits import Split, SplitPlan, split_rows
 from knn_core.engine.search import nearest, require_k
-from knn_core.engine.spec import ModelSpec
 from knn_core.errors import KnnError
 from knn_core.maps.cells import CLASS_BITS, SHADE_SHIFT, SHADES, TIED
 from knn_core.maps.choose_view import make_view
@@ -20,6 +18,8 @@ from knn_core.maps.paint import Painter
 from knn_core.maps.view import View
 from knn_core.model import Model, fit_model
 from knn_core.records import Record
+from knn_core.spec import ModelSpec
+from knn_core.splits import Split, SplitPlan, split_rows
 
 WHOLE_LADDER_ROWS = 500
 _MOST_CELLS = 200_000_000

@@ -7,11 +7,11 @@ import pandas as pd
 
 from knn_core.arrays import Floats, Ints
 from knn_core.engine.search import Neighbors, without_self
-from knn_core.engine.vote import Votes
 from knn_core.maps.feature_view import FeatureView
 from knn_core.maps.paint import Painter
 from knn_core.model import Model
 from knn_core.records import Record
+from knn_core.tasks.vote import Votes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

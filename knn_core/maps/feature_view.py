@@ -6,15 +6,15 @@ from itertools import combinations
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
-from knn_core.engine.preprocess import as_values
-from knn_core.engine.reduce import rank_features
 from knn_core.engine.search import nearest, without_self
-from knn_core.engine.spec import ModelSpec
-from knn_core.engine.vote import vote
 from knn_core.errors import KnnError
 from knn_core.maps.frame import Axis, Frame, axis_around
 from knn_core.maps.view import View
 from knn_core.model import Model
+from knn_core.spaces.encoder import as_values
+from knn_core.spaces.reduce import rank_features
+from knn_core.spec import ModelSpec
+from knn_core.tasks.vote import vote
 
 _EVEN_STEPS = np.array([0.7548776662, 0.5698402910])  # their multiples fill a square evenly
 _SPREAD_AXIS = Axis("(rows spread out to be seen)", -0.5, 0.5, "Height means nothing.", ("",))

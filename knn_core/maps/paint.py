@@ -8,11 +8,11 @@ import numpy as np
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
 from knn_core.engine.search import Neighbors, nearest
-from knn_core.engine.vote import Ballot, new_ballot
 from knn_core.maps.cells import vote_all_cells
 from knn_core.maps.frame import grid_positions
 from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.view import View
+from knn_core.tasks.vote import Ballot, new_ballot
 
 _CELLS_A_SEARCH = 2_000_000
 _QUICK_SECONDS, _SLOW_SECONDS = 0.1, 0.7

@@ -15,8 +15,8 @@ from knn_core.arrays import Floats, Ints, kernel_input
 from knn_core.engine import pool
 from knn_core.engine.distance import measure_lengths, offer
 from knn_core.engine.jit import helper, kernel, subroutine
-from knn_core.engine.vote import Ballot
 from knn_core.maps.plane_walk import Plane, Walker, new_walker, spot_of, walk
+from knn_core.tasks.vote import Ballot
 
 _SMALL_TILE = 14
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.linalg import eigh
 
 from knn_core.arrays import Floats
-from knn_core.engine.reduce import class_means, fit_components
 from knn_core.maps.frame import Frame, axis_around
 from knn_core.maps.view import View
 from knn_core.model import Model
+from knn_core.spaces.reduce import class_means, fit_components
 
 _FIT_CELLS = 1_500_000  # a plane is fitted on no more of the training rows than this allows
 _LDA_COMPONENTS = 60

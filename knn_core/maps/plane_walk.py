@@ -6,8 +6,8 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.engine.jit import helper, subroutine
-from knn_core.engine.vote import Ballot
 from knn_core.maps.cells import cell_of_counts, vote_cells
+from knn_core.tasks.vote import Ballot
 
 _MOST_CLASSES_COUNTED = 16
 

@@ -10,9 +10,9 @@ from knn_core import progress
 from knn_core.arrays import Floats, Ints
 from knn_core.engine import pool
 from knn_core.engine.jit import kernel, summing_helper
-from knn_core.engine.reduce import fit_components
 from knn_core.engine.search import nearest, without_self
-from knn_core.engine.spec import ModelSpec
+from knn_core.spaces.reduce import fit_components
+from knn_core.spec import ModelSpec
 
 _PERPLEXITY = 12
 _STEPS, _EXAGGERATED_STEPS = 260, 70

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from knn_ui.charts.figure import Trace, figure, listed, named_axis
-from knn_ui.palette import MAIN, class_styles, glyph
-from knn_ui.text import chart_text
+from knn_ui.charts.palette import MAIN, class_styles, glyph
+from knn_ui.wording.text import chart_text
 
 MOST_FEATURES = 15
 

@@ -10,8 +10,8 @@ from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.features import KeepCurve
 from knn_core.evaluation.sweep import OFTEN_TIED, SplitLuck
 from knn_ui.charts.figure import band, curve, dots, figure, named_axis, upright
-from knn_ui.palette import MAIN, QUIET, RIVAL, THIRD
-from knn_ui.settings import label_of
+from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
+from knn_ui.session.settings import label_of
 
 K_AXIS = {"title": "Neighbours, k"}
 K_CURVE_KEY = f"★ best · ● plateau · ✕ {OFTEN_TIED:.0%} or more of the votes tie · band: the spread over folds"

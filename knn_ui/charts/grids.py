@@ -10,9 +10,9 @@ from knn_core.arrays import Floats
 from knn_core.evaluation.compare import SetupGrid
 from knn_ui.charts.curves import K_AXIS, LEVEL_TITLES
 from knn_ui.charts.figure import Trace, dots, figure, listed, named_axis
-from knn_ui.palette import MAIN
-from knn_ui.sentences import short_model
-from knn_ui.text import chart_text
+from knn_ui.charts.palette import MAIN
+from knn_ui.wording.sentences import short_model
+from knn_ui.wording.text import chart_text
 
 _MOST_NUMBERED_CLASSES = 14
 

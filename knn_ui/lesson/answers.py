@@ -10,11 +10,12 @@ import knn_core as knn
 from knn_core import Dataset, ModelSpec, NoiseCurve, SplitPlan
 from knn_core.engine import reference
 from knn_core.evaluation.verdict import evaluate_over_seeds
-from knn_ui import loading, sentences
-from knn_ui.cache import compute
-from knn_ui.lab import Lab, trained_model
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import experiments
-from knn_ui.sources import Source
+from knn_ui.session import loading
+from knn_ui.session.lab import Lab, trained_model
+from knn_ui.session.sources import Source
+from knn_ui.wording import sentences
 
 SEEDS = 25
 

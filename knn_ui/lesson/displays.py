@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from knn_core.engine import reference
-from knn_ui import state
 from knn_ui.charts import curves, grids
-from knn_ui.lab import Lab
 from knn_ui.lesson import answers
-from knn_ui.navigation import page_named
 from knn_ui.parts import blocks, experiments, maps
-from knn_ui.state import Pick
+from knn_ui.session import state
+from knn_ui.session.lab import Lab
+from knn_ui.session.navigation import page_named
+from knn_ui.session.state import Pick
 
 _REFERENCE_CODE = inspect.getsource(reference.predict)
 

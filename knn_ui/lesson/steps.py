@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from knn_ui.lab import Lab
 from knn_ui.lesson import answers, displays
 from knn_ui.lesson.answers import Answer
+from knn_ui.session.lab import Lab
 
 
 @dataclass(frozen=True)

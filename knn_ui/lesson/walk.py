@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from knn_ui import links, loading, state
-from knn_ui.controls import setter
-from knn_ui.lab import Lab
 from knn_ui.lesson import answers, displays
 from knn_ui.lesson.steps import STEPS, Step
-from knn_ui.navigation import page_named
 from knn_ui.parts import blocks, maps
-from knn_ui.settings import Settings
-from knn_ui.sources import Source
+from knn_ui.parts.controls import setter
+from knn_ui.session import links, loading, state
+from knn_ui.session.lab import Lab
+from knn_ui.session.navigation import page_named
+from knn_ui.session.settings import Settings
+from knn_ui.session.sources import Source
 
 
 def show_step() -> None:

@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knn_core.export import to_csv
-from knn_ui import markup, state
 from knn_ui.charts.figure import CONFIG
-from knn_ui.text import md
+from knn_ui.parts import markup
+from knn_ui.session import state
+from knn_ui.wording.text import md
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 70
 

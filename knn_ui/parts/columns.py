@@ -5,8 +5,9 @@ import streamlit as st
 
 from knn_core import Dataset
 from knn_core.data import KINDS
-from knn_ui import loading, markup, state
-from knn_ui.cache import compute
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import markup
+from knn_ui.session import loading, state
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 

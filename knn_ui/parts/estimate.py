@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from knn_core.evaluation.budget import Workload
-from knn_ui import state, working
-from knn_ui.lab import Lab
-from knn_ui.text import points
+from knn_ui.session import state, working
+from knn_ui.session.lab import Lab
+from knn_ui.wording.text import points
 
 
 def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool = False) -> Lab:

@@ -10,14 +10,13 @@ from knn_core import Comparison, NoiseCurve
 from knn_core.evaluation import checklist, features, noise
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.sweep import SplitLuck
-from knn_ui import markup
-from knn_ui.cache import compute
 from knn_ui.charts import curves
-from knn_ui.controls import setter
-from knn_ui.lab import Lab
-from knn_ui.navigation import page_named
-from knn_ui.parts import blocks
-from knn_ui.text import md
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import blocks, markup
+from knn_ui.parts.controls import setter
+from knn_ui.session.lab import Lab
+from knn_ui.session.navigation import page_named
+from knn_ui.wording.text import md
 
 SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")
 _SMALL_CELLS = 20_000

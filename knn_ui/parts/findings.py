@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from knn_core.data import Finding, Fix
-from knn_ui import loading
-from knn_ui.controls import setter
-from knn_ui.text import md
+from knn_ui.parts.controls import setter
+from knn_ui.session import loading
+from knn_ui.wording.text import md
 
 
 def show_findings(findings: Sequence[Finding]) -> None:

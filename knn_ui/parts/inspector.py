@@ -4,9 +4,9 @@ import streamlit as st
 
 from knn_core import explain_values
 from knn_core.maps.explain import Explanation
-from knn_ui import markup, sentences
-from knn_ui.parts import blocks
+from knn_ui.parts import blocks, markup
 from knn_ui.parts.row_form import row_form
+from knn_ui.wording import sentences
 
 
 def inspect(why: Explanation, subject: str, *, what_if: bool = True, leave_out: int | None = None) -> None:

@@ -9,15 +9,16 @@ from knn_core import Sweep, explain_row
 from knn_core.maps.explain import Explanation, explain_spot
 from knn_core.maps.paint import Painter
 from knn_core.model import Model
-from knn_ui import sentences, state
-from knn_ui.cache import compute
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, inspector
-from knn_ui.state import Pick
+from knn_ui.session import state
+from knn_ui.session.lab import Lab
+from knn_ui.session.state import Pick
 from knn_ui.viewer import component
 from knn_ui.viewer.component import Event, Panel
 from knn_ui.viewer.picture import Picture
 from knn_ui.viewer.pictures import look_for, map_picture, rival_picture
+from knn_ui.wording import sentences
 
 _VIEW_NOTES = {
     "features": "All other features are held at their typical values.",

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from knn_ui.controls import setter
-from knn_ui.lab import Lab
+from knn_ui.parts.controls import setter
+from knn_ui.session.lab import Lab
 
 
 def reveal_button(lab: Lab, label: str = "Reveal the test rows", *, primary: bool = False) -> None:

@@ -5,16 +5,17 @@ import streamlit as st
 from knn_core import KnnError, load_sample
 from knn_core.data import Choices
 from knn_core.maps.sketch import Sketch
-from knn_ui import sentences, state, working
-from knn_ui.cache import compute
-from knn_ui.controls import tabs
-from knn_ui.lab import Lab
+from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
+from knn_ui.parts.controls import tabs
 from knn_ui.parts.maps import set_k
-from knn_ui.sources import SKETCH, Source
+from knn_ui.session import state, working
+from knn_ui.session.lab import Lab
+from knn_ui.session.sources import SKETCH, Source
 from knn_ui.viewer import component
 from knn_ui.viewer.component import Event, Panel
 from knn_ui.viewer.pictures import Look, bare_sketch_picture, sketch_picture
+from knn_ui.wording import sentences
 
 _STARTS = {"Blank": None, "Moons": "moons", "Circles": "circles", "Blobs": "blobs"}
 _CHOICES = Choices("class", use=("x", "y"), kinds=(("x", "number"), ("y", "number")))

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit import runtime
 
 from knn_core.data import DECIMALS, ENCODINGS, MAX_MB, SEPARATORS, ReadOptions
-from knn_ui import state
-from knn_ui.sources import UPLOAD, Source
+from knn_ui.session import state
+from knn_ui.session.sources import UPLOAD, Source
 
 _MOST_HEADER_LINE = 30
 

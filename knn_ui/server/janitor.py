@@ -8,7 +8,8 @@ from contextlib import suppress
 import pyarrow as pa
 from streamlit.runtime import Runtime
 
-from knn_ui import cache, state
+from knn_ui.jobs import cache
+from knn_ui.session import state
 
 
 class Janitor:

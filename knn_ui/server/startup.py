@@ -35,7 +35,7 @@ def _get_ready() -> None:
     try:
         from threadpoolctl import threadpool_limits
 
-        from knn_ui import shell  # noqa: F401
+        from knn_ui.frame import shell  # noqa: F401
         from knn_ui.lesson.walk import warm_first_screen, warm_lesson
         from knn_ui.server import kernels
 

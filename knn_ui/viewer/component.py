@@ -13,8 +13,8 @@ from streamlit import runtime
 from knn_core import Sweep
 from knn_core.arrays import Ints
 from knn_core.maps.explain import Explanation
-from knn_ui import state
-from knn_ui.palette import MAIN, QUIET
+from knn_ui.charts.palette import MAIN, QUIET
+from knn_ui.session import state
 from knn_ui.viewer.picture import Picture
 
 SCRIPT, STYLE = (Path(__file__).with_name(name).read_text("utf-8") for name in ("viewer.js", "viewer.css"))

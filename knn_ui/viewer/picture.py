@@ -15,7 +15,7 @@ from knn_core.maps.decision_map import DecisionMap, nearness
 from knn_core.maps.frame import Frame
 from knn_core.maps.paint import Painter
 from knn_core.maps.runs import run_lengths
-from knn_ui.palette import class_styles
+from knn_ui.charts.palette import class_styles
 
 MOST_TRAINING_MARKERS, MOST_TEST_MARKERS = 1500, 600
 _NAMED_ON_THE_MAP = 8  # with more classes than this, colour and shape alone are hard to tell apart

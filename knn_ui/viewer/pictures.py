@@ -6,7 +6,6 @@ import numpy as np
 
 from knn_core import Dataset, ModelSpec, SplitPlan, progress, split_rows
 from knn_core.arrays import Ints
-from knn_core.data.splits import Split
 from knn_core.evaluation.corrupt import spoil
 from knn_core.maps.choose_view import make_view
 from knn_core.maps.decision_map import k_ladder, paint_map
@@ -16,8 +15,9 @@ from knn_core.maps.paint import Painter
 from knn_core.maps.sketch import CLASSES, SIDE, Sketch
 from knn_core.maps.view import BorrowedView, View
 from knn_core.model import fit_model
-from knn_ui.cache import compute
-from knn_ui.lab import Lab, trained_model
+from knn_core.splits import Split
+from knn_ui.jobs.cache import compute
+from knn_ui.session.lab import Lab, trained_model
 from knn_ui.viewer.picture import Picture, markers_only, picture_of
 
 RESOLUTION = 250

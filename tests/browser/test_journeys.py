@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from knn_ui.lesson.steps import STEPS
-from knn_ui.settings import OPTIONS
+from knn_ui.session.settings import OPTIONS
 from tests import oracles
 from tools.browsing import choose, download, main_text, press, settle, upload, visit
 from tools.serving import serve

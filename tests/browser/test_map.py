@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import knn_core as knn
-from knn_ui.palette import class_styles
+from knn_ui.charts.palette import class_styles
 from tools.browsing import PHONE, download, main_text, press, settle, visit
 
 PIXELS = "(canvas) => canvas.toDataURL()"

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import Dataset, load_dataset, raw_bytes
-from knn_core.data.numbers import evident_mark
-from knn_core.data.spelling import fitting_marks
+from knn_core.columns.numbers import evident_mark
+from knn_core.data import Dataset, load_dataset
 from knn_core.errors import KnnError
+from knn_core.reading import raw_bytes
+from knn_core.reading.spelling import fitting_marks
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -3,7 +3,7 @@ import pytest
 
 import knn_core as knn
 from knn_core.engine import reference
-from knn_core.engine.vote import count_every_k, vote
+from knn_core.tasks.vote import count_every_k, vote
 
 
 def votes(values, labels, query, k, **settings):

@@ -14,10 +14,10 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
-from knn_core.engine.spec import METRICS, SCALINGS
 from knn_core.evaluation import features, noise, verdict
 from knn_core.evaluation.corrupt import spoil
 from knn_core.evaluation.logistic import logistic_guesses
+from knn_core.spec import METRICS, SCALINGS
 from tests import oracles
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import knn_core as knn
-from knn_core.engine.spec import SCALINGS
 from knn_core.evaluation import budget
 from knn_core.model import fit_model
+from knn_core.spec import SCALINGS
 
 PLAN = knn.SplitPlan()
 

@@ -13,8 +13,8 @@ import pytest
 
 from knn_core import evaluate, export, sweep_k
 from knn_core.data import Choices, Dataset, build_dataset, load_dataset, load_sample, sample_table
-from knn_core.data.splits import SplitPlan
-from knn_core.engine.spec import ModelSpec
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan
 
 pytestmark = pytest.mark.filterwarnings("ignore:The least populated class")
 

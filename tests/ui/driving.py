@@ -7,7 +7,7 @@ import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 import app
-from knn_ui.settings import OPTIONS
+from knn_ui.session.settings import OPTIONS
 
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
 TABS = {

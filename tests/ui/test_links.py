@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from knn_core.data import Choices
-from knn_ui import links
-from knn_ui.settings import OPTIONS, Settings
-from knn_ui.sources import Source
+from knn_ui.session import links
+from knn_ui.session.settings import OPTIONS, Settings
+from knn_ui.session.sources import Source
 from tests.ui.driving import open_page, text, visit
 
 

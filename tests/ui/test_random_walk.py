@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from knn_ui import cache
-from knn_ui.settings import OPTIONS
+from knn_ui.jobs import cache
+from knn_ui.session.settings import OPTIONS
 from tests.ui.driving import TABS, go, open_page, run, text, upload, visit
 
 AWKWARD = {

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import knn_core as knn
-from knn_ui import cache, state
+from knn_ui.jobs import cache
+from knn_ui.jobs.store import Store
+from knn_ui.jobs.turns import Queue
 from knn_ui.server import guards
 from knn_ui.server.janitor import Janitor
-from knn_ui.store import Store
-from knn_ui.turns import Queue
+from knn_ui.session import state
 from tests.ui.driving import go, open_page, upload, visit
 
 

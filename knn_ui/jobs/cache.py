@@ -1,0 +1,68 @@
+"""Results, kept within a budget of bytes: shared for samples, and apart for each visitor's own data."""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+from knn_core import Dataset
+from knn_core.data import Table
+from knn_ui.jobs.store import Store
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MB = 1 << 20
+_MISSING = object()
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Whose results these are, and what surrounds the work on a miss: a queue, a progress bar."""
+
+    owner: str | None = None  # None shares them
+    working: Callable[[], AbstractContextManager[None]] = nullcontext
+
+
+_shared = Store(int(os.environ.get("KNN_LAB_CACHE_MB", 256)) * MB)
+_private = Store(int(os.environ.get("KNN_LAB_PRIVATE_CACHE_MB", 768)) * MB)
+_lock = threading.Lock()
+_under_way: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
+_caller: ContextVar[Caller | None] = ContextVar("caller", default=None)
+
+
+@contextmanager
+def called_by(caller: Caller) -> Iterator[None]:
+    token = _caller.set(caller)
+    try:
+        yield
+    finally:
+        _caller.reset(token)
+
+
+def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    """`function(*args, **kwargs)`, worked out once. Datasets count by the digest of their whole content."""
+    caller = _caller.get() or Caller()
+    store = _private if caller.owner else _shared
+    parts = [(type(part), part.name, part.digest) if isinstance(part, Dataset | Table) else part for part in args]
+    key = (caller.owner, function, *parts, *kwargs.items())
+    result: Any = store.get(key, _MISSING)
+    if result is not _MISSING:
+        return result
+    with _lock:
+        only_one = _under_way.setdefault(key, threading.RLock())
+    # The turn comes before the key, so that whoever holds a key is running and never queued.
+    with caller.working(), only_one, called_by(Caller(caller.owner)):
+        if (result := store.get(key, _MISSING)) is _MISSING:
+            result = function(*args, **kwargs)
+            given = [field for each in args if isinstance(each, Dataset | Table) for field in vars(each).values()]
+            store.put(key, result, not_its_own=given)
+    return result
+
+
+def forget(owner: str) -> None:
+    _private.drop(lambda key: key[0] == owner)

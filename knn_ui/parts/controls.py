@@ -1,0 +1,50 @@
+"""Widgets that show a setting and change it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from knn_ui.session import state
+from knn_ui.session.settings import OPTIONS
+
+
+def control(name: str, *, again: bool = False, **look: Any) -> None:
+    """`again` is for a setting that the sidebar shows too."""
+    option, value = OPTIONS[name], state.settings().get(name)
+    look |= {"help": option.help, **_bound(name, value, " again" * again)}
+    if option.choices:
+        st.selectbox(option.label, list(option.choices), format_func=option.choices.__getitem__, **look)
+    elif option.bounds:
+        st.number_input(option.label, *option.bounds, **look)
+    else:
+        st.toggle(option.label, **look)
+
+
+def tabs(name: str, *, without: Sequence[str] = ()) -> str:
+    """Only the chosen tab's work is done."""
+    option, value = OPTIONS[name], state.settings().get(name)
+    labels = {key: label for key, label in (option.choices or {}).items() if key not in without}
+    value = value if value in labels else next(iter(labels))
+    st.segmented_control(
+        option.label,
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        wrap=True,
+        **_bound(name, value),
+    )
+    return str(value)
+
+
+def adopt_button(label: str, *, disabled: bool = False, **values: Any) -> None:
+    st.button(label, on_click=setter(**values), type="primary", disabled=disabled)
+
+
+def setter(**values: Any) -> Callable[[], None]:
+    return lambda: state.visit().change(**values)
+
+
+def _bound(name: str, value: Any, suffix: str = "") -> dict[str, Any]:
+    return state.bind(name + suffix, value, lambda new: state.visit().change(**{name: value if new is None else new}))

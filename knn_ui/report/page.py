@@ -1,0 +1,110 @@
+"""A self-contained HTML report."""
+
+import base64
+import json
+from html import escape
+from pathlib import Path
+from string import Template
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from knn_core import Dataset
+from knn_ui.charts import curves, grids
+from knn_ui.charts.figure import CONFIG
+from knn_ui.parts import experiments, maps
+from knn_ui.session.lab import Lab
+from knn_ui.session.settings import OPTIONS, Settings
+from knn_ui.viewer import component
+from knn_ui.wording import sentences
+
+_PAGE = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
+_SCRIPTS = "<!-- scripts -->"
+
+
+def build(data: Dataset, settings: Settings) -> str:
+    """Without its scripts, which are large and always the same."""
+    lab = Lab(data, settings)
+    picture, sweep = maps.picture_for(lab), lab.sweep()
+    url = "data:application/octet-stream;base64," + base64.b64encode(picture.blob).decode()
+    viewer = component.describe(
+        [maps.panel_for(picture)], [url], lab.k, reveal=settings.reveal, curves=maps.curves_for(lab, picture)
+    )
+    k_curve = curves.k_curve(
+        sweep, lab.training_sweep(), lab.baselines(), lab.k, lab.test_sweep() if settings.reveal else None
+    )
+    return _PAGE.substitute(
+        name=escape(data.name),
+        data=_data_summary(lab),
+        findings=_items([str(finding) for finding in data.findings] or ["Nothing here would fool k-NN."]),
+        settings=_settings(lab),
+        curve=_paragraph(sentences.best_k(sweep)) + _chart(k_curve, "curve"),
+        reading=_paragraph(*maps.how_to_read(picture)),
+        verdict=_verdict(lab),
+        viewer_style=component.STYLE,
+        viewer_script=component.SCRIPT.replace("export default function", "function mount"),
+        viewer_data=json.dumps(viewer | {"hint": "", "scale": 1}).replace("<", "\\u003c"),
+    )
+
+
+def with_scripts(page: str) -> bytes:
+    return page.replace(_SCRIPTS, f"<script>{get_plotlyjs()}</script>", 1).encode()
+
+
+def _data_summary(lab: Lab) -> str:
+    data, (train, test), plan = lab.data, lab.sizes, lab.plan
+    counts = pd.DataFrame(data.class_counts.items(), columns=["class", "rows"])
+    estimate = f"Scores are estimates, from at most {plan.max_scored:,} scored rows." if plan.max_scored else ""
+    text = _paragraph(
+        f"{data.n_rows:,} rows, of which {train:,} train and {test:,} test. The target is “{data.target}”.",
+        estimate,
+    )
+    return text + _paragraph(f"Features: {', '.join(data.features)}.") + counts.to_html(index=False, border=0)
+
+
+def _settings(lab: Lab) -> str:
+    unused = {
+        "k_max",
+        "reveal",
+        "projector",
+        "p" * (lab.spec.metric != "minkowski"),
+        "keep" * (lab.spec.reduce == "none"),
+    }
+    values = {
+        name: lab.set(k=lab.k).settings.get(name)
+        for name, each in OPTIONS.items()
+        if each.page is None and name not in unused
+    }
+    rows = [(OPTIONS[name].label, (OPTIONS[name].choices or {}).get(value, value)) for name, value in values.items()]
+    return pd.DataFrame(rows, columns=["setting", "value"]).to_html(index=False, border=0)
+
+
+def _verdict(lab: Lab) -> str:
+    checks = _items([f"{'✓' if c.passed else '✗'} {c.title}. {c.detail}" for c in experiments.checks(lab, lab)])
+    if not lab.settings.reveal:
+        return (
+            _paragraph(
+                sentences.verdict_by_cv(lab.sweep(), lab.k, lab.baselines()),
+                "The test rows were kept hidden.",
+            )
+            + checks
+        )
+    result = lab.evaluation()
+    text = _paragraph(
+        sentences.test_score(result),
+        sentences.against_baselines(result.accuracy, lab.baselines(on_test=True)),
+    )
+    return text + _chart(grids.confusion(result), "confusion") + checks
+
+
+def _chart(figure: go.Figure, name: str) -> str:
+    return str(figure.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=name, validate=False))
+
+
+def _paragraph(*texts: str) -> str:
+    return f"<p>{escape(' '.join(texts))}</p>"
+
+
+def _items(texts: list[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>"

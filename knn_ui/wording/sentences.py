@@ -1,0 +1,130 @@
+"""The computed sentences that say what a result means. They are plain text."""
+
+from knn_core import Comparison, Evaluation, ModelSpec, NoiseCurve, Sweep
+from knn_core.evaluation.baselines import Baselines
+from knn_core.evaluation.sweep import SplitLuck
+from knn_core.evaluation.uncertainty import standing
+from knn_core.maps.explain import Explanation
+from knn_core.maps.paint import Painter
+from knn_ui.wording.text import counted, points, runs
+
+_SCALINGS = {"standard": "standardised", "minmax": "min-max", "robust": "robust", "none": "raw"}
+_NOISE = {
+    "junk_columns": "With {:g} junk columns",
+    "label_flips": "With {:.0%} of the training labels flipped",
+    "feature_jitter": "With noise of {:g} standard deviations",
+    "missing_cells": "With {:.0%} of the cells blank",
+}
+
+
+def short_model(spec: ModelSpec) -> str:
+    metric = {"cosine": "cosine", "minkowski": f"Minkowski {spec.p:g}"}.get(spec.metric, spec.metric.title())
+    kept = {"none": "", "select": f"best {spec.keep}", "pca": counted(spec.keep, "component")}[spec.reduce]
+    return ", ".join(filter(None, [_SCALINGS[spec.scaling], metric, "weighted" * (spec.weights == "distance"), kept]))
+
+
+def picture_title(painter: Painter | None) -> str:
+    assert painter is not None
+    model, features = painter.view.model, len(painter.view.model.data.features)
+    if painter.refit:
+        return f"a different model, refitted on these axes ({short_model(model.spec)})"
+    return f"the full model ({counted(features, 'feature')}, {short_model(model.spec)})"
+
+
+def noise_level(kind: str, level: float) -> str:
+    return _NOISE[kind].format(level)
+
+
+def best_k(sweep: Sweep) -> str:
+    others = sweep.tied_best[1:].tolist()
+    tied = f", tied with k = {runs(others)}" if others else ""
+    return (
+        f"Cross-validation is best at k = {sweep.best_k}, with {sweep.best_score:.4f}{tied}. "
+        f"The plateau, within one standard error of that, is k = {runs(sweep.plateau.tolist())}."
+    )
+
+
+def against_baselines(value: float, rivals: Baselines, measure: str = "accuracy") -> str:
+    majority = rivals.majority(measure)
+    return (
+        f"That is {standing(value, majority)} the majority baseline ({majority:.4f}, from always guessing the "
+        f"commonest class). Logistic regression scores {rivals.logistic(measure):.4f}."
+    )
+
+
+def verdict_by_cv(sweep: Sweep, k: int, rivals: Baselines) -> str:
+    value = sweep.score_at(k)
+    beside = against_baselines(value, rivals, sweep.measure)
+    return f"By cross-validation, {_k_scored(sweep, k)} scores {value:.4f}. {beside}"
+
+
+def _k_scored(sweep: Sweep, k: int) -> str:
+    return f"k = {sweep.capped(k)}{' (the largest that the folds allow)' * (sweep.capped(k) < k)}"
+
+
+def about_the_sweep(sweep: Sweep, k: int, asked: int) -> list[str]:
+    last = int(sweep.ks[-1])
+    notes = [f"Your k = {k} scores {sweep.score_at(k):.4f}."] if k <= last else []
+    notes.append(f"One row is worth {100 * sweep.row_worth:.2g} points. The weakest is k = {sweep.worst_k}.")
+    if sweep.measure == "accuracy":
+        balanced = sweep.measured_by("balanced_accuracy").score_at(sweep.best_k)
+        notes.append(f"At the best k, balanced accuracy is {balanced:.4f}.")
+    if last < asked:
+        notes.append(f"k is capped at {last}, the size of the smallest training fold.")
+    elif last in sweep.plateau:
+        notes.append("The plateau touches the edge, so a larger k may do as well: try k up to more.")
+    return [*notes, "The band is one standard deviation over the folds; it is not a confidence interval."]
+
+
+def comparison(pair: Comparison, names: tuple[str, str]) -> str:
+    (first, second), at = pair.scores, f" at {_k_scored(pair.first, pair.k)}"
+    if pair.second_k:
+        at, names = "", (f"{names[0]}{at}", f"{names[1]} at {_k_scored(pair.second, pair.second_k)}")
+    size = "larger than" if pair.is_clear else "within"
+    return (
+        f"By cross-validation{at}, {names[0]} scores {first:.4f} and {names[1]} {second:.4f}. The difference, "
+        f"{points(pair.difference)}, is {size} the noise (±{points(pair.margin)})."
+    )
+
+
+def noise_effect(noise: NoiseCurve) -> str:
+    clean, worst = noise.mean[0], noise.mean[-1]
+    verb = "falls" if round(worst - clean, 4) < 0 else "goes"
+    level = noise_level(noise.kind, noise.levels[-1])
+    return f"{level}, the score at k = {noise.k} {verb} from {clean:.4f} to {worst:.4f} ± {noise.std[-1]:.4f}."
+
+
+def noise_against_k(noise: NoiseCurve) -> str:
+    middle = len(noise.levels) // 2
+    scores, best = noise.grid[middle], noise.best_ks[middle]
+    return (
+        f"{noise_level(noise.kind, noise.levels[middle])}, k = 1 scores {scores[0]:.4f}, "
+        f"and the best is k = {best} with {scores[best - 1]:.4f}."
+    )
+
+
+def test_score(result: Evaluation) -> str:
+    low, high = result.interval
+    return (
+        f"With k = {result.k}, the model gets {result.right:,} of {result.total:,} test rows right: "
+        f"{result.accuracy:.4f}, with a 95% interval of {low:.3f} to {high:.3f}."
+    )
+
+
+def split_luck(luck: SplitLuck) -> str:
+    return (
+        f"Over {len(luck.seeds)} seeds, the best k runs from {luck.best_ks.min()} to {luck.best_ks.max()}, "
+        f"and its test score from {luck.test_scores.min():.4f} to {luck.test_scores.max():.4f}. "
+        "Nothing changed but the shuffle."
+    )
+
+
+def vote(why: Explanation) -> str:
+    tally, spec = why.tally(), why.model.spec
+    count = tally.neighbours[why.votes.winners[0]]
+    text = f"Predicted: {why.predicted}, with {count} of {counted(why.k, 'neighbour')}"
+    text += f" and {why.votes.shares[0]:.0%} of the {'weighted ' * (spec.weights == 'distance')}vote."
+    if why.votes.tied[0]:
+        rule = "the first class in order" if spec.ties == "first" else "the class of the nearest tied neighbour"
+        text += f" The vote is tied, so it goes to {rule}."
+    return text
