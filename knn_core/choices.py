@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from knn_core.errors import KnnError, require_choice
 
+TaskName = Literal["classification", "regression"]
 KINDS = ("number", "category")
 
 
@@ -17,10 +19,15 @@ class Choices:
     missing: tuple[tuple[str, str], ...] = ()  # (column, a value that stands for a gap)
     cut: int | None = None  # cut a continuous target into this many classes
     as_typed: tuple[str, ...] = ()  # columns in which letter case counts and NA is a value
+    task: TaskName | None = None
 
     def __post_init__(self) -> None:
         for _, kind in self.kinds:
             require_choice("kind of column", kind, KINDS)
+        if self.task is not None:
+            require_choice("task", self.task, get_args(TaskName))
+        if self.cut is not None and self.task == "regression":
+            raise KnnError("A target that is cut into classes is no amount. Leave out the cut, or the task.")
         if self.cut is not None and self.cut < 2:
             raise KnnError(f"Cut the target into 2 classes or more, not {self.cut}.")
 
@@ -34,7 +41,10 @@ class Choices:
         return tuple(value for column, value in self.missing if column == name)
 
     def with_target(self, name: str | None) -> "Choices":
-        return replace(self, target=name, cut=self.cut if name == self.target else None)
+        return self if name == self.target else replace(self, target=name, task=None, cut=None)
+
+    def with_task(self, task: TaskName | None) -> "Choices":
+        return replace(self, task=task, cut=self.cut if task == "classification" else None)
 
     def with_use(self, name: str, use: bool) -> "Choices":
         return replace(self, use=_toggled(self.use, name, use), ignore=_toggled(self.ignore, name, not use))
@@ -50,7 +60,7 @@ class Choices:
         return replace(self, missing=tuple(sorted(others | declared)))
 
     def with_cut(self, classes: int | None) -> "Choices":
-        return replace(self, cut=classes)
+        return replace(self, cut=classes, task=None if classes else self.task)
 
     def with_as_typed(self, name: str, as_typed: bool = True) -> "Choices":
         return replace(self, as_typed=_toggled(self.as_typed, name, as_typed))

@@ -53,9 +53,9 @@ def unlabelled_rows(data: Dataset) -> Iterator[Finding]:
     if len(lines):
         rows = counted(len(lines), "row")
         message = f"Left out {rows} with no label in {quoted(data.target)}: {on_lines(lines)}."
-        reason = "A row without a class can neither vote nor be scored."
+        reason = "A row without one can neither be a neighbour nor be scored."
         fix = None
-        if column.gap_texts and not data.labelling.edges:
+        if column.gap_texts and data.classes and not data.labelling.edges:
             reason += f" {named(column.gap_texts)} counted as no label."
             fix = Fix(f"Make {named(column.gap_texts)} a class", data.choices.with_as_typed(data.target))
         severity: Severity = "warning" if len(lines) > data.table.n_rows / 20 else "note"

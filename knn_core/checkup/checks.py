@@ -75,7 +75,7 @@ def _spread(data: Dataset, name: str) -> float:
 
 def _giveaways(data: Dataset) -> Iterator[Finding]:
     """Sorted by such a feature, the rows change class hardly more often than there are classes."""
-    if data.n_rows < FEWEST_ROWS_TO_JUDGE or len(data.features) < 2:
+    if not data.classes or data.n_rows < FEWEST_ROWS_TO_JUDGE or len(data.features) < 2:
         return
     rows = np.random.default_rng(0).permutation(data.n_rows)[:SAMPLED_ROWS]  # shuffled, so ties fall by chance
     y = data.y[rows]
@@ -127,6 +127,8 @@ def _identical_rows(data: Dataset) -> Iterator[Finding]:
 
 
 def _conflicting_rows(data: Dataset) -> Iterator[Finding]:
+    if not data.classes:  # amounts differ between equal rows as a matter of course
+        return
     ids = data.row_ids
     some_class = np.empty(int(ids.max()) + 1, dtype=np.int64)
     some_class[ids] = data.y
@@ -140,7 +142,8 @@ def _conflicting_rows(data: Dataset) -> Iterator[Finding]:
 
 
 def _class_sizes(data: Dataset) -> Iterator[Finding]:
-    counts = data.class_counts
+    if not (counts := data.class_counts):
+        return
     if tiny := [f"{quoted(name)} ({counted(n, 'row')})" for name, n in counts.items() if n <= TINY_CLASS]:
         reason = "They are kept, but cannot appear in every fold and in the test rows, and are easily outvoted."
         yield Finding("tiny_classes", "warning", f"Very small classes: {listed(tiny)}.", reason, (data.target,))

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from knn_core.arrays import Floats, frozen
-from knn_core.choices import Choices
+from knn_core.choices import Choices, TaskName
 from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
 from knn_core.columns.read_table import Source, read_table
@@ -35,6 +35,7 @@ def load_dataset(
     source: Source,
     target: str | int | None = None,
     *,
+    task: TaskName | None = None,
     name: str | None = None,
     use: Iterable[str] = (),
     ignore: Iterable[str] = (),
@@ -52,6 +53,7 @@ def load_dataset(
         ignore=_as_tuple(ignore),
         kinds=tuple(dict(kinds).items()),
         cut=cut,
+        task=task,
         as_typed=_as_tuple(as_typed),
     )
     for column, values in missing.items() if isinstance(missing, Mapping) else missing:
@@ -81,7 +83,7 @@ def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
     columns = [dates_as_numbers(c) if c.name in used and c.kind == "date" else c for c in columns]
     features = [column for column in columns if column.name in used]
     require_narrow(features, choices)
-    _require_clear_marks(features)
+    _require_clear_marks([*features, target.column] if target.column.labels is None else features)
     return assemble(table, choices, target, reason, columns, features, unfit)
 
 
@@ -106,7 +108,7 @@ def assemble(
         categories=tuple(column.labels for column in features),
         classes=target.column.labels or (),
         X=frozen(X),
-        y=frozen(target.column.values[labelled].astype(np.int64)),
+        y=frozen(target.y),
         lines=frozen(table.lines[labelled]),
         groups=groups_to_hold(ids),
         dates=tuple(column.name for column in features if column.kind == "date"),

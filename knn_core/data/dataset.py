@@ -10,7 +10,7 @@ import pandas as pd
 import xxhash
 
 from knn_core.arrays import Ints
-from knn_core.choices import Choices
+from knn_core.choices import Choices, TaskName
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
 from knn_core.data.rows import Rows
@@ -36,12 +36,18 @@ class Dataset(Rows):
 
     @classmethod
     def from_arrays(
-        cls, X: Any, y: Any, feature_names: Sequence[str] | None = None, *, name: str = "arrays"
+        cls,
+        X: Any,
+        y: Any,
+        feature_names: Sequence[str] | None = None,
+        *,
+        task: TaskName | None = None,
+        name: str = "arrays",
     ) -> "Dataset":
         """From arrays, lists or a DataFrame. Every column is a feature; text columns are categories."""
         from knn_core.data.frames import dataset_from_arrays  # it builds this class
 
-        return dataset_from_arrays(X, y, feature_names, name)
+        return dataset_from_arrays(X, y, feature_names, task, name)
 
     @cached_property
     def digest(self) -> str:
@@ -84,7 +90,8 @@ class Dataset(Rows):
 
     def __repr__(self) -> str:
         sizes = f"{counted(self.n_rows, 'row')}, {counted(len(self.features), 'feature')}"
-        return f"Dataset({self.name!r}: {sizes}, {len(self.classes)} classes of {self.target!r})"
+        predicted = f"{len(self.classes)} classes" if self.classes else "amounts"
+        return f"Dataset({self.name!r}: {sizes}, {predicted} of {self.target!r})"
 
 
 def _histogram(column: Column) -> list[int]:

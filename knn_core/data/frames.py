@@ -1,7 +1,6 @@
 """Arrays, lists and DataFrames into a Table or a Dataset."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,14 @@ import pyarrow as pa
 import xxhash
 
 from knn_core.arrays import Floats, frozen
-from knn_core.columns.categories import categories_of_numbers, read_categories
+from knn_core.choices import Choices, TaskName
+from knn_core.columns.categories import read_categories
 from knn_core.columns.column import Column, Style
 from knn_core.columns.numbers import LARGEST
 from knn_core.columns.table import Table
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
 from knn_core.data.dataset import Dataset
-from knn_core.data.target import Target, is_continuous, require_classes
+from knn_core.data.target import read_target
 from knn_core.errors import KnnError
 from knn_core.limits import MAX_COLUMNS, MAX_ROWS
 from knn_core.phrases import quoted
@@ -26,12 +26,14 @@ EXACT = Style(gap_words=frozenset({""}), as_typed=True)  # a program's texts hol
 NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
 
 
-def dataset_from_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, name: str) -> Dataset:
+def dataset_from_arrays(
+    X: Any, y: Any, feature_names: Sequence[str] | None, task: TaskName | None, name: str
+) -> Dataset:
     frame, labels = _as_frame(X), _as_labels(y)
     if len(labels) != len(frame):
         raise KnnError(f"X has {len(frame):,} rows but y has {len(labels):,}. Give one label for each row.")
     names = unique_names([*_feature_names(X, frame, feature_names), str(labels.name or "y")])
-    target = _target_column(names[-1], labels)
+    target = _column(names[-1], labels.astype("str") if pd.api.types.infer_dtype(labels) == "boolean" else labels)
     numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
     matrix = frozen(np.array(frame.to_numpy(np.float64, na_value=np.nan), order="C")) if numeric else None
     if matrix is None:
@@ -41,10 +43,12 @@ def dataset_from_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, nam
         features = [Column(title, "number", matrix[:, at]) for at, title in enumerate(names[:-1])]
     require_narrow(features, DEFAULTS)
     table = table_of(name, [*features, target], matrix)
-    columns = list(table.columns)
+    choices = Choices(task=task)
+    labelling = read_target(table, len(features), choices)
+    columns = [*features, labelling.column]
     if target.n_gaps:
         columns, matrix = [column.keeping(~np.isnan(target.values)) for column in columns], None
-    return assemble(table, DEFAULTS, Target(target), "It was given as y.", columns, columns[:-1], {}, matrix)
+    return assemble(table, choices, labelling, "It was given as y.", columns, columns[:-1], {}, matrix)
 
 
 def table_of(name: str, columns: list[Column], matrix: Floats | None = None) -> Table:
@@ -112,15 +116,6 @@ def _column(name: str, series: pd.Series) -> Column:
     values = np.array(series.to_numpy(np.float64, na_value=np.nan))
     _require_finite(values, quoted(name))
     return Column(name, "number", values)
-
-
-def _target_column(name: str, labels: pd.Series) -> Column:
-    column = _column(name, labels.astype("str") if pd.api.types.infer_dtype(labels) == "boolean" else labels)
-    if not column.is_whole and is_continuous(column):
-        raise KnnError(f"y holds {column.n_distinct:,} different amounts, not classes. Cut it into classes.")
-    column = replace(column, kind="category") if column.labels is not None else categories_of_numbers(column)
-    require_classes(column)
-    return column
 
 
 def _require_finite(values: Floats, subject: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knn_core.arrays import Floats, Ints, frozen
+from knn_core.arrays import Floats, Ints, Targets, frozen
 from knn_core.checkup import changes
 from knn_core.columns.categories import UNSEEN, codes_in, count_codes
 from knn_core.columns.column import Column
@@ -31,7 +31,7 @@ from knn_core.reading.options import AUTOMATIC, ReadOptions
 @dataclass(frozen=True, eq=False, repr=False)
 class NewRows:
     X: Floats  # (rows, features) coded as the dataset's; an unseen category is -1
-    y: Ints | None  # (rows,) -1 where the label is absent or unknown; None without any label
+    y: Targets | None  # (rows,) -1 for an absent or unknown class, NaN for an absent amount; None without any
     lines: Ints
     findings: tuple[Finding, ...]
     table: pd.DataFrame  # the user's own columns with each cell as typed, indexed by line number
@@ -55,10 +55,11 @@ def read_new_rows(data: Dataset, source: Source | pd.DataFrame, options: ReadOpt
     labels = _replay_target(data, grid.cells[places[data.target]], marks) if data.target in places else None
     findings = [*grid.notes, *notes, *_unseen(features, labels), *changes.gaps(features)]
     findings += changes.coerced_cells([replace(c, stray_texts={}) if c.labels else c for c in features])
-    y = None if labels is None or not len(labels.present) else np.nan_to_num(labels.values, nan=-1)
+    y = None if labels is None or not len(labels.present) else labels.values
+    y = np.nan_to_num(y, nan=-1).astype(np.int64) if y is not None and data.classes else y
     return NewRows(
         X=frozen(np.column_stack([column.values for column in features])),
-        y=None if y is None else frozen(y.astype(np.int64)),
+        y=None if y is None else frozen(y),
         lines=frozen(grid.lines),
         findings=worst_first(findings),
         table=_own_table(grid, places),
@@ -146,7 +147,9 @@ def _unseen(features: list[Column], labels: Column | None) -> Iterator[Finding]:
         reason = "Such a value is equally far from every known category."
         yield Finding("unseen_categories", "warning", message, reason, tuple(c.name for c in novel))
     if labels is not None and labels.stray_texts:
-        message = f"Labels that are no class of the dataset: {named(labels.stray_texts)}."
+        message = (
+            f"Labels that are no {'class of the dataset' if labels.labels else 'number'}: {named(labels.stray_texts)}."
+        )
         reason = "Those rows are predicted, but not scored."
         yield Finding("unknown_labels", "warning", message, reason, (labels.name,))
 

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xxhash
 
 from knn_core.arrays import Floats, Ints, Targets
+from knn_core.choices import TaskName
 from knn_core.columns.column import in_own_units
-
-TaskName = Literal["classification", "regression"]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -64,6 +64,14 @@ SAMPLES = {
         "digit",
         "load_digits",
     ),
+    "diabetes": Sample(
+        "Diabetes",
+        "442 patients with ten measurements. The target is an amount: how far the disease had gone a year later.",
+        "B. Efron, T. Hastie, I. Johnstone and R. Tibshirani (2004); via scikit-learn.",
+        "progression",
+        "load_diabetes",
+        (("scaled", False),),
+    ),
     "moons": Sample(
         "Moons",
         "Two noisy, interlocking half circles that no straight line can part.",
@@ -107,7 +115,8 @@ def _from_scikit_learn(sample: Sample) -> Table:
     if isinstance(loaded, tuple):
         (X, y), names, classes = loaded, ["x1", "x2"], np.unique(loaded[1])
     else:
-        X, y, names, classes = loaded.data, loaded.target, loaded.feature_names, loaded.target_names
+        X, y, names, classes = loaded.data, loaded.target, loaded.feature_names, loaded.get("target_names")
     features = [Column(name, "number", np.array(values)) for name, values in zip(names, X.T, strict=True)]
-    target = Column(sample.target, "category", y.astype(np.float64), tuple(map(str, classes)))
+    labels = None if classes is None else tuple(map(str, classes))
+    target = Column(sample.target, "category" if labels else "number", y.astype(np.float64), labels)
     return table_of(sample.title, [*features, target])

@@ -1,4 +1,4 @@
-"""Which column is to be predicted, and its classes."""
+"""Which column is to be predicted, and its classes or amounts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from knn_core.arrays import Floats
-from knn_core.choices import Choices
+from knn_core.arrays import Floats, Targets
+from knn_core.choices import Choices, TaskName
 from knn_core.columns.column import Column
 from knn_core.columns.recoding import recoded
 from knn_core.columns.table import Table
@@ -25,14 +25,20 @@ OUTCOME_NAMES = (
 )
 VAGUE_NAMES = ("type", "category", "group", "status", "kind")
 ATTRIBUTE_WORDS = {"sex", "gender", "year", "month", "day", "weekday", "fold", "split", "batch"}
+CLASS_WORDS = {"class", "classes", "label", "category", "type", "code", "id", "species", "digit"}
 CUT_CLASSES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    column: Column  # as categories: its labels are the classes
+    column: Column  # categories, whose labels are the classes; or numbers, for an amount
     uncut: Column | None = None  # the numbers, where they were cut into classes
     edges: tuple[float, ...] = ()
+
+    @property
+    def y(self) -> Targets:
+        """For the rows that have a value: class codes, or amounts."""
+        return self.column.present.astype(np.float64 if self.column.labels is None else np.int64)
 
 
 def guess_target(table: Table, ignored: tuple[str, ...] = ()) -> tuple[str, str]:
@@ -111,22 +117,44 @@ def is_continuous(column: Column) -> bool:
     return n_values > n_rows / 2 or n_values > (20 if column.is_whole else 10)
 
 
+def guess_task(column: Column) -> TaskName:
+    return "regression" if is_continuous(column) or _is_tally(column) else "classification"
+
+
+def _is_tally(column: Column) -> bool:
+    """Whole amounts, such as ages, thin out smoothly. Class codes are about equally common, or common at random."""
+    if not column.is_whole or column.has_at_most(10) or not CLASS_WORDS.isdisjoint(name_words(column.name)):
+        return False
+    counts = np.sqrt(np.unique(column.present, return_counts=True)[1])
+    return bool(counts.max() > 2 * counts.min() and np.mean(np.diff(counts) ** 2) < counts.var())
+
+
 def read_target(table: Table, position: int, choices: Choices) -> Target:
     name = table.columns[position].name
-    kind = dict(choices.kinds).get(name)
-    column = recoded(table, position, choices, kind)
+    column = recoded(table, position, choices, dict(choices.kinds).get(name))
     if choices.cut is not None:
         target = _cut(column, choices.cut)
-    elif is_continuous(column):
+    elif (choices.task or guess_task(column)) == "regression":
+        return Target(_as_amounts(recoded(table, position, choices, "number")))
+    elif is_continuous(column) and not column.has_at_most(min(MAX_CLASSES.value, len(column.present) // 2)):
         raise FixableError(
             f"The target {quoted(name)} holds {column.n_distinct:,} different amounts, not classes. "
-            "Choose another target, or cut it into classes of equal size.",
+            "Predict the amount, or cut it into classes of equal size.",
             Fix(f"Cut it into {CUT_CLASSES} classes", replace(choices, target=name, cut=CUT_CLASSES)),
         )
     else:
         target = Target(column if column.kind == "category" else recoded(table, position, choices, "category"))
     require_classes(target.column)
     return target
+
+
+def _as_amounts(column: Column) -> Column:
+    subject = f"The target {quoted(column.name)}"
+    if column.kind != "number":
+        raise KnnError(f"{subject} holds dates, not amounts. Choose another target.")
+    if column.has_at_most(1):
+        raise KnnError(f"{subject} never varies, so there is nothing to predict. Choose another target.")
+    return column
 
 
 def require_classes(column: Column) -> None:

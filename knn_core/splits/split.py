@@ -60,6 +60,7 @@ class Split:
     train_units: Ints
     train: Ints  # in the seeded shuffle that breaks ties
     test: Ints
+    by: str = "rows"
 
     @property
     def test_fold(self) -> Fold:
@@ -118,7 +119,7 @@ class Split:
         return tuple(self._fold(unit, batch) for batch, units in enumerate(batches) for unit in units)
 
 
-def split_rows(data: Rows, plan: SplitPlan) -> Split:
+def split_rows(data: Rows, plan: SplitPlan = SplitPlan()) -> Split:
     """With no identical rows and no single-row class, this is scikit-learn's `train_test_split`."""
     whole = replace(
         plan, stratify=plan.stratify and bool(data.classes), folds=2, scheme="kfold", max_train=None, max_scored=None

@@ -72,7 +72,6 @@ def test_the_digest_of_arrays_covers_values_and_labels():
         ([[1j], [2]], [0, 1], "complex"),
         ([[1], [2]], [0, 0], "only one class"),
         (np.empty((0, 2)), [], "empty"),
-        (np.ones((30, 1)), np.linspace(0, 1, 30), "not classes"),
     ],
 )
 def test_bad_arrays(X, y, cause):

@@ -146,11 +146,12 @@ def test_a_recurring_word_among_few_numbers_is_a_category():
     assert load(doors=np.resize(["2", "3", "4", "5more"], N)).categories[-1] == ("2", "3", "4", "5more")
 
 
-@pytest.mark.parametrize("prices", [noise(5) * 100 + 500, whole(100, 160) * 1000])
-def test_a_continuous_target_comes_with_an_offer_to_cut_it(prices):
+@pytest.mark.parametrize("prices", [noise(5) * 100 + 500, whole(100, 260) * 1000])
+def test_prices_are_an_amount_and_can_be_cut(prices):
     table = read_table(csv(x=noise(1), price=prices))
+    assert build_dataset(table).y.tolist() == prices.tolist()
     with pytest.raises(FixableError, match="price") as refusal:
-        build_dataset(table)
+        build_dataset(table, Choices(task="classification"))
     data = build_dataset(table, refusal.value.fix.choices)
     assert min(data.class_counts.values()) >= 35
     assert (
