@@ -7,13 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
+import joblib
+
 from knn_core import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-THREADS = int(os.environ.get("KNN_LAB_THREADS", _CORES))
+THREADS = int(os.environ.get("KNN_LAB_THREADS") or joblib.cpu_count())  # which heeds a container's quota
 
 # Costs are counted in multiply-adds, of which a core does some 30 a nanosecond.
 WORTH_A_THREAD = 1e7
