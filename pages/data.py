@@ -8,7 +8,7 @@ from knn_core.data import FixableError, ReadOptions, dominant_feature
 from knn_ui.charts import bars
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, columns, findings, upload
+from knn_ui.parts import blocks, columns, findings, reading_menus, upload
 from knn_ui.session import lab as labs
 from knn_ui.session import loading, state
 from knn_ui.session.lab import Lab, preview
@@ -38,7 +38,7 @@ def show_failure(failure: Failure, kept: str) -> None:
         st.button(f"Go on with {md(kept)}", on_click=lambda: setattr(state.visit(), "failure", None))
     if failure.source.key not in SAMPLES:
         understood, sheets = (failure.table.reading, failure.table.sheets) if failure.table else (ReadOptions(), ())
-        upload.reading_controls(failure.source, understood, sheets, load)
+        reading_menus.reading_controls(failure.source, understood, sheets, load)
     if failure.table:
         target_menu(failure.source, failure.table.names, failure.source.choices.target)
         blocks.table(failure.table.preview(10), "The first rows, as typed")
@@ -52,7 +52,7 @@ def show_dataset(lab: Lab, source: Source) -> None:
     if sample := SAMPLES.get(source.key):
         blocks.note(sample.description, "Source:", sample.credit)
     else:
-        upload.reading_controls(source, data.table.reading, data.table.sheets, load)
+        reading_menus.reading_controls(source, data.table.reading, data.table.sheets, load)
     choice, counts = st.columns([2, 3], gap="large")
     with choice:
         target_menu(source, data.columns, data.target)

@@ -13,7 +13,7 @@ from knn_core.evaluation.predict import FAR_FACTOR
 from knn_core.model import Model
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, findings, inspector, upload
+from knn_ui.parts import blocks, findings, inspector, reading_menus, upload
 from knn_ui.parts.controls import tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
@@ -60,7 +60,7 @@ def many_rows(lab: Lab) -> None:
         found = compute(predicted_rows, *lab.setup, source.content, source.options, reach).at(lab.k)
         show_predictions(model, source.name, rows, found)
     with st.expander("How the file was read", expanded=understood is None):
-        upload.reading_controls(source, understood or ReadOptions(), (), take_new_rows)
+        reading_menus.reading_controls(source, understood or ReadOptions(), (), take_new_rows)
 
 
 def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predictions) -> None:

@@ -1,13 +1,10 @@
 """A Table and the user's choices into a Dataset."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from knn_core.arrays import Floats, frozen
 from knn_core.choices import Choices, TaskName
@@ -28,7 +25,6 @@ from knn_core.reading.options import ReadOptions
 from knn_core.reading.spelling import folded
 
 DEFAULTS = Choices()
-TILE_ROWS, TILE_COLUMNS = 16_000, 32
 
 
 def load_dataset(
@@ -97,7 +93,7 @@ def assemble(
     unfit: Mapping[str, Unfit],
     X: Floats | None = None,
 ) -> Dataset:
-    X = _side_by_side(features) if X is None else X
+    X = np.column_stack([column.values for column in features]) if X is None else X
     labelled = ~np.isnan(target.column.values)
     ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
     return Dataset(
@@ -155,20 +151,6 @@ def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Ch
         raise FixableError("Every feature is left out. Put at least one column back in.", fix)
     whys = listed(f"{quoted(column.name)} {unfit[column.name].why}" for column in wanted)
     raise KnnError(f"No column can serve as a feature: {whys}. Add measurements, or put one back in.")
-
-
-def _side_by_side(features: list[Column]) -> Floats:
-    """In tiles, since writing whole columns into a row-major array misses the cache."""
-    X = np.empty((len(features[0].values), len(features)))
-
-    def fill(row: int, column: int) -> None:
-        rows, columns = slice(row, row + TILE_ROWS), slice(column, column + TILE_COLUMNS)
-        X[rows, columns] = np.array([feature.values[rows] for feature in features[columns]]).T
-
-    corners = product(range(0, len(X), TILE_ROWS), range(0, len(features), TILE_COLUMNS))
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        list(pool.map(fill, *zip(*corners, strict=True)))
-    return X
 
 
 def _target_name(table: Table, target: str | int) -> str:

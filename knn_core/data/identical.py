@@ -1,7 +1,6 @@
 """Rows with the same features, which must stay on one side of every split."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,7 @@ def row_ids(X: Floats, telling: Sequence[Floats]) -> Ints:
     """(rows,) equal for identical rows, numbered in order of first appearance. `telling` are columns of X."""
     if telling and _tell_rows_apart(telling[:TELLING_COLUMNS]):
         return np.arange(len(X))
-    with ThreadPoolExecutor(2) as pool:
-        ids: Ints = pd.factorize(np.concatenate(list(pool.map(_row_hashes, np.array_split(X, 2)))))[0]
+    ids: Ints = pd.factorize(_row_hashes(X))[0]
     return ids
 
 
