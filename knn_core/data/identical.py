@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from knn_core.arrays import Floats, Ints
+from knn_core.arrays import Bools, Floats, Ints
 
 FEWEST_GROUPS = 100
+OVERWHELMING_SHARE, OVERWHELMING_TIMES = 0.05, 20
 TELLING_COLUMNS = 5  # a few measurements tell most rows apart, which spares looking at the others
 CELLS_PER_BLOCK = 1 << 16
 
@@ -25,6 +26,12 @@ def groups_to_hold(ids: Ints) -> Ints | None:
     n_distinct = int(ids.max()) + 1
     collapsed = n_distinct < FEWEST_GROUPS and n_distinct < 0.8 * len(ids)
     return None if n_distinct == len(ids) or collapsed else ids
+
+
+def overwhelming(ids: Ints) -> Bools:
+    """(rows,) the copies of a row that repeats so often that scoring it would decide any score."""
+    sizes = np.bincount(ids)
+    return (sizes > max(OVERWHELMING_SHARE * len(ids), OVERWHELMING_TIMES * np.median(sizes[sizes > 0])))[ids]
 
 
 def _tell_rows_apart(columns: Sequence[Floats]) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 import xxhash
 
-from knn_core.arrays import Floats, Ints, Targets
+from knn_core.arrays import Bools, Floats, Ints, Targets
 from knn_core.choices import TaskName
 from knn_core.columns.column import in_own_units
+from knn_core.data.dependence import INDEPENDENT, Dependence
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -27,6 +28,12 @@ class Rows:
     lines: Ints  # (rows,) line numbers in the file
     groups: Ints | None = None  # (rows,) equal for identical rows; None where the split is plain
     dates: tuple[str, ...] = ()  # features that count days since 1970
+    subject: str | None = None  # the column that says whose each row is
+    subjects: Ints | None = None  # (rows,) equal for the rows of one subject
+    time: str | None = None  # the column that says when each row was recorded
+    times: Floats | None = None  # (rows,)
+    tested: Bools | None = None  # (rows,) the test rows, where they were chosen and not drawn
+    dependence: Dependence = INDEPENDENT  # what an automatic split holds out together
 
     @property
     def task(self) -> TaskName:

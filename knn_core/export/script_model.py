@@ -32,7 +32,7 @@ BEST_FEATURES = '''class BestFeatures(TransformerMixin, BaseEstimator):
 def split_code(split: Split) -> str:
     data, plan = split.data, split.plan
     grouped = data.groups is not None and plan.group_identical
-    firsts = np.unique(split.units)
+    firsts = np.unique(split.firsts)
     counts = np.bincount(data.y[firsts])
     has_loners = plan.stratify and (counts == 1).any() and counts[counts > 1].sum() >= 2
     if not grouped and not has_loners and len(split.test):
@@ -64,7 +64,7 @@ def split_code(split: Split) -> str:
 
 
 def _hold_out(split: Split, counts: Ints, labels: str, *arrays: str) -> str:
-    sizes, n_test = counts[counts > 0], len(np.unique(split.units[split.test]))
+    sizes, n_test = counts[counts > 0], len(np.unique(split.firsts[split.test]))
     stratify = split.plan.stratify and sizes.min() > 1 and len(sizes) <= min(n_test, sizes.sum() - n_test)
     as_planned = n_test == math.ceil(split.plan.test_share * sizes.sum())
     return call(

@@ -1,139 +1,180 @@
 """Which rows train, which test, and how the training rows fall into folds."""
 
 import math
-import threading
-import warnings
 import weakref
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
-from knn_core.arrays import Ints, frozen
+from knn_core.arrays import Bools, Ints, frozen
+from knn_core.data.dependence import HeldOut
 from knn_core.data.rows import Rows
-from knn_core.errors import KnnError, require_choice
+from knn_core.errors import KnnError
+from knn_core.phrases import counted
+from knn_core.splits.plan import REPEATS, SplitPlan
+from knn_core.splits.splitters import SPLITTERS, Splitter, first_rows
 
-SCHEMES = ("kfold", "repeated", "loo")
-REPEATS = 5
-MOST_ROWS_LEFT_OUT_SINGLY = 1000
-_warnings_lock = threading.Lock()
+MOST_LEFT_OUT_SINGLY = 1000
+_SCORED_WHOLE = 300  # a fold this small is never sampled, and keeps scikit-learn's order
 _SLOW_TO_SPLIT = 50_000
-_last_split: weakref.WeakKeyDictionary[Rows, tuple["SplitPlan", tuple[Ints, ...]]] = weakref.WeakKeyDictionary()
-
-
-@dataclass(frozen=True)
-class SplitPlan:
-    test_share: float = 0.3
-    folds: int = 5
-    seed: int = 0
-    scheme: str = "kfold"  # or k-fold REPEATS times over, or leave-one-out
-    stratify: bool = True
-    group_identical: bool = True  # keep identical rows on one side of every split
-    max_train: int | None = None  # for an estimate: use only this many training rows
-    max_scored: int | None = None  # for an estimate: score only this many held-out rows
-
-    def __post_init__(self) -> None:
-        require_choice("scheme", self.scheme, SCHEMES)
-        if not 0 <= self.test_share < 1:
-            raise KnnError(f"The test share must be at least 0 and below 1, not {self.test_share}.")
-        if self.folds < 2:
-            raise KnnError(f"Cross-validation needs 2 folds or more, not {self.folds}.")
-        if not 0 <= self.seed < 2**31:
-            raise KnnError(f"The seed must be a whole number from 0 to {2**31 - 1}, not {self.seed}.")
+_last_split: weakref.WeakKeyDictionary[Rows, tuple[SplitPlan, tuple[Ints, ...]]] = weakref.WeakKeyDictionary()
 
 
 class Fold(NamedTuple):
     """Rows of the dataset to fit on and to score. Folds of one batch are scored together."""
 
-    fit: Ints
-    score: Ints
+    fit: Ints  # in the order that breaks ties
+    score: Ints  # of a large fold, any prefix is a fair sample
     batch: int = 0
+
+    def thinned(self, n_fit: int, seed: int = 0) -> "Fold":
+        """The same fold, fitted on a fair sample of `n_fit` of its rows. A larger sample holds every smaller one."""
+        places = np.random.default_rng([seed, self.batch]).permutation(len(self.fit))[:n_fit]
+        return self._replace(fit=self.fit[np.sort(places)])
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """What `split_rows` decided. `train`, `test` and the folds hold positions of rows in `data`."""
+
     data: Rows
-    plan: SplitPlan
-    units: Ints  # (rows,) the first row of each row's group: what is dealt out whole
-    train_units: Ints
-    train: Ints  # in the seeded shuffle that breaks ties
-    test: Ints
-    by: str = "rows"
+    plan: SplitPlan  # as carried out
+    splitter: Splitter
+    firsts: Ints  # (rows,) the first row of each row's group: what is dealt out whole
+    train_units: Ints  # the groups that cross-validation deals, in the order in which it deals them
+    train: Ints  # in the seeded shuffle that breaks ties; any prefix is a fair sample
+    test: Ints  # likewise
+    n_train_units: int  # before an estimate took its sample
+
+    @property
+    def by(self) -> HeldOut:
+        """What is held out together: what "auto" came to."""
+        return self.splitter.name
+
+    @property
+    def flatters(self) -> bool:
+        """Whether rows that were found to depend on each other are shuffled apart."""
+        return self.by == "rows" != self.data.dependence.by
+
+    @property
+    def reason(self) -> str:
+        """What is held out and why, in plain text that may hold the user's own words."""
+        found = self.data.dependence
+        why = [found.reason, found.evidence] if self.by == found.by or self.flatters else ["That was chosen."]
+        warning = "That flatters every score, as the rows are not independent." if self.flatters else ""
+        return " ".join(filter(None, [self.splitter.describe(self.data), warning, *why]))
+
+    @cached_property
+    def units(self) -> Ints | None:
+        """(rows,) equal for rows that depend on each other; None where all are independent."""
+        units = self.splitter.independent_units(self.firsts)
+        return None if (units == np.arange(len(units))).all() else frozen(units)
+
+    def count_units(self, rows: Ints) -> int:
+        """How many independent cases those rows hold."""
+        return len(np.unique(rows if self.units is None else self.units[rows]))
 
     @property
     def test_fold(self) -> Fold:
+        """The training rows and the test rows."""
         if not len(self.test):
             raise KnnError("No rows are held out for the test. Raise the test share.")
         return Fold(self.train, self.test[: self.plan.max_scored])
 
     @cached_property
     def folds(self) -> tuple[Fold, ...]:
+        """The folds of the training rows. They need not score every row: forward folds never score the earliest."""
         if len(self.train_units) < 2:
-            raise KnnError("Cross-validation needs at least 2 different training rows. Add more rows.")
+            raise KnnError(_too_few_to_train(self, len(self.train_units)))
         rounds = REPEATS if self.plan.scheme == "repeated" else 1
-        held_out = [units for turn in range(rounds) for units in self._deal(turn)]
+        dealt = [
+            groups
+            for turn in range(rounds)
+            for groups in self.splitter.deal(self.data, self.firsts, self.train_units, self.plan, turn)
+        ]
         if self.plan.scheme == "loo":
-            return self._left_out_singly(held_out)
-        limit = self.plan.max_scored and math.ceil(self.plan.max_scored * rounds / len(held_out))
-        return tuple(self._fold(units, batch, limit) for batch, units in enumerate(held_out))
+            return self._left_out_singly(dealt)
+        limit = self.plan.max_scored and math.ceil(self.plan.max_scored * rounds / len(dealt))
+        return tuple(self._fold(groups, batch, limit) for batch, groups in enumerate(dealt))
 
     def inside(self, fold: Fold) -> "Split":
         """A split of one fold's rows, for nested cross-validation."""
-        units = self.train_units[np.isin(self.train_units, self.units[fold.fit])]
-        return replace(self, train_units=units, train=fold.fit, test=fold.score)
+        groups = self.train_units[np.isin(self.train_units, self.firsts[fold.fit])]
+        return replace(self, train_units=groups, train=fold.fit, test=fold.score)
 
     def compact(self) -> "Split":
         """The same split of a dataset without the rows that an estimate never touches."""
         test = self.test[: self.plan.max_scored]
         used = np.concatenate([self.train, test])
-        kept = np.union1d(used, self.units[used])
+        kept = np.union1d(used, self.firsts[used])
         if len(kept) == self.data.n_rows:
             return self
-        parts = self.units[kept], self.train_units, self.train, test
-        return Split(self.data.take(kept), self.plan, *(np.searchsorted(kept, rows) for rows in parts))
+        parts = self.firsts[kept], self.train_units, self.train, test
+        firsts, train_units, train, test = (np.searchsorted(kept, rows) for rows in parts)
+        return replace(self, data=self.data.take(kept), firsts=firsts, train_units=train_units, train=train, test=test)
 
-    def _deal(self, turn: int) -> list[Ints]:
-        labels = _strata(self.data)[self.train_units]
-        count = min(self.plan.folds, len(labels))
-        stratify = self.plan.stratify and bool(self.data.classes) and np.bincount(labels).max() >= count
-        shuffle = {"shuffle": True, "random_state": self.plan.seed + turn} if turn else {}
-        dealer = (StratifiedKFold if stratify else KFold)(count, **shuffle)
-        with _warnings_lock, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The least populated class")  # the check-up names those
-            return [self.train_units[places] for _, places in dealer.split(labels, labels)]
+    def _fold(self, groups: Ints, batch: int, limit: int | None = None) -> Fold:
+        held = unseen = self._train_rows_in(groups)
+        if self.splitter.forward:
+            unseen = self._train_rows_in(self.train_units[np.isin(self.train_units, groups).argmax() :])
+        scored = self.train[held]
+        # Stratified folds take a run of each class, so in training order a fold can start with one class alone.
+        if len(scored) > min(limit or _SCORED_WHOLE, _SCORED_WHOLE):
+            scored = np.random.default_rng([self.plan.seed, batch]).permutation(scored)
+        return Fold(frozen(self.train[~unseen]), frozen(scored[:limit]), batch)
 
-    def _fold(self, units: Ints, batch: int, limit: int | None = None) -> Fold:
-        is_held = np.zeros(self.data.n_rows, bool)
-        is_held[units] = True
-        held = is_held[self.units[self.train]]
-        return Fold(frozen(self.train[~held]), frozen(self.train[held][:limit]), batch)
+    def _train_rows_in(self, groups: Ints) -> Bools:
+        is_in = np.zeros(self.data.n_rows, bool)
+        is_in[groups] = True
+        return is_in[self.firsts[self.train]]
 
     def _left_out_singly(self, batches: list[Ints]) -> tuple[Fold, ...]:
-        if len(self.train_units) > MOST_ROWS_LEFT_OUT_SINGLY:
+        if self.n_train_units > MOST_LEFT_OUT_SINGLY:
             raise KnnError(
-                f"Leave-one-out refits the model for every row, so it takes at most {MOST_ROWS_LEFT_OUT_SINGLY:,} "
-                f"training rows; here there are {len(self.train_units):,}. Choose k-fold."
+                f"Leave-one-out refits the model for every {self.splitter.unit}, so it takes at most "
+                f"{MOST_LEFT_OUT_SINGLY:,} to train on; here there are {self.n_train_units:,}. Choose k-fold."
             )
-        return tuple(self._fold(unit, batch) for batch, units in enumerate(batches) for unit in units)
+        return tuple(self._fold(group, batch) for batch, groups in enumerate(batches) for group in groups[:, None])
 
 
 def split_rows(data: Rows, plan: SplitPlan = SplitPlan()) -> Split:
-    """With no identical rows and no single-row class, this is scikit-learn's `train_test_split`."""
-    whole = replace(
-        plan, stratify=plan.stratify and bool(data.classes), folds=2, scheme="kfold", max_train=None, max_scored=None
-    )
+    """Part rows into training and test rows, and the training rows into folds.
+
+    Parameters
+    ----------
+    data : a dataset. Test rows that were chosen with it are the test rows.
+    plan : the share to test, the folds, the seed, and what is held out together.
+
+    Returns
+    -------
+    A `Split`, with the positions `train` and `test`, the `folds`, and `by` and `reason`.
+
+    Examples
+    --------
+    >>> import knn_core as knn
+    >>> split = knn.split_rows(knn.load_sample("wine"))
+    >>> split.by, len(split.train), len(split.test)
+    ('rows', 124, 54)
+    """
+    splitter = SPLITTERS[data.dependence.by if plan.by == "auto" else plan.by]
+    if splitter.forward:  # time has one order, so its folds can be neither repeated nor left out singly
+        plan = replace(plan, scheme="kfold")
+    whole = replace(plan, folds=2, scheme="kfold", max_train=None, max_scored=None)
     known, parts = _last_split.get(data, (None, ()))
     if known != whole:
-        parts = tuple(map(frozen, _shuffle_and_cut(data, whole)))
+        parts = tuple(map(frozen, _cut(data, splitter, whole)))
         if data.n_rows > _SLOW_TO_SPLIT and plan.test_share:
             _last_split[data] = whole, parts
-    units, train_units, train, test = parts
-    if plan.max_train:
-        train = train[: plan.max_train]
-        train_units = train_units[np.isin(train_units, units[train])]
-    return Split(data, plan, units, train_units, train, test)
+    firsts, train_units, train, test = parts
+    split = Split(data, plan, splitter, firsts, train_units, train, test, len(train_units))
+    if len(train) < 2 < len(test):
+        raise KnnError(_too_few_to_train(split, len(train)))
+    if not plan.max_train:
+        return split
+    train = train[: plan.max_train]
+    return replace(split, train=train, train_units=train_units[np.isin(train_units, firsts[train])])
 
 
 def sample_for(data: Rows, plan: SplitPlan) -> Rows:
@@ -144,35 +185,26 @@ def sample_for(data: Rows, plan: SplitPlan) -> Rows:
     return data.take(np.sort(np.random.default_rng(plan.seed).permutation(data.n_rows)[:count]))
 
 
-def _shuffle_and_cut(data: Rows, plan: SplitPlan) -> tuple[Ints, Ints, Ints, Ints]:
-    """The fields of a Split: units, train_units, train and test."""
-    if data.groups is None or not plan.group_identical:
-        train, test = _hold_out(_strata(data), np.arange(data.n_rows), plan)
-        return np.arange(data.n_rows), train, train, test
-    _, firsts, group = np.unique(data.groups, return_index=True, return_inverse=True)
-    train_units, test_units = _hold_out(_strata(data), np.sort(firsts), plan)
+def _cut(data: Rows, splitter: Splitter, plan: SplitPlan) -> tuple[Ints, Ints, Ints, Ints]:
+    """The fields of a Split: firsts, train_units, train and test."""
+    groups = splitter.groups(data, plan)
+    firsts = np.arange(data.n_rows) if groups is None else first_rows(groups)
+    if data.tested is not None and plan.test_share:
+        is_test = data.tested
+        train_units, _ = splitter.hold_out(data, firsts, np.unique(firsts[~is_test]), replace(plan, test_share=0))
+    else:
+        train_units, test_units = splitter.hold_out(data, firsts, np.flatnonzero(np.bincount(firsts)), plan)
+        if groups is None:
+            return firsts, train_units, train_units, test_units
+        is_test = np.isin(firsts, test_units)
     shuffled = np.random.default_rng(plan.seed).permutation(data.n_rows)
-    is_test = np.isin(firsts[group[shuffled]], test_units)
-    return firsts[group], train_units, shuffled[~is_test], shuffled[is_test]
+    return firsts, train_units, shuffled[~is_test[shuffled]], shuffled[is_test[shuffled]]
 
 
-def _hold_out(labels: Ints, units: Ints, plan: SplitPlan) -> tuple[Ints, Ints]:
-    if plan.test_share == 0 or len(units) < 2:
-        return np.random.default_rng(plan.seed).permutation(units), units[:0]
-    counts = np.bincount(labels[units])
-    alone = counts[labels[units]] == 1  # a class's only row must train, or it could never be predicted
-    if not plan.stratify or (~alone).sum() < 2:
-        alone[:] = False
-    shared = units[~alone]
-    tested = min(math.ceil(plan.test_share * len(shared)), len(shared) - 1)
-    sizes = np.bincount(labels[shared])
-    sizes = sizes[sizes > 0]
-    stratify = plan.stratify and sizes.min() > 1 and len(sizes) <= min(tested, len(shared) - tested)
-    train, test = train_test_split(
-        shared, test_size=tested, random_state=plan.seed, stratify=labels[shared] if stratify else None
-    )
-    return np.concatenate([train, units[alone]]), test
-
-
-def _strata(data: Rows) -> Ints:
-    return data.y if data.classes else np.zeros(data.n_rows, np.int64)
+def _too_few_to_train(split: Split, count: int) -> str:
+    left = f"{counted(count, split.splitter.unit, split.splitter.units)} to train on, and cross-validation needs 2"
+    if not len(split.test):
+        return f"There is only {left}. Add more rows, or split in another way."
+    if split.data.tested is not None:
+        return f"The chosen test rows leave {left}. Choose fewer test rows."
+    return f"A test share of {split.plan.test_share:.0%} leaves {left}. Lower the test share, or add more rows."
