@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from knn_ui.server import guards, lifespan, startup
-from knn_ui.session import navigation
 
 PAGES = {
     "lesson": "Lesson",
@@ -22,12 +21,11 @@ PAGES = {
 def main() -> None:
     folder = Path(__file__).with_name("pages")
     pages = [st.Page(folder / f"{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
-    page = st.navigation(pages, position="top")
-    navigation.know(pages)
+    page = st.navigation(pages, position="hidden")  # the shell draws the menu, whose links carry the settings
     startup.wait_until_ready()
     from knn_ui.frame import shell  # slow to import, so the server does that in the background
 
-    shell.run(page)
+    shell.run(page, pages)
 
 
 # A function, not a script: otherwise a deep link after a restart runs its page without this file.

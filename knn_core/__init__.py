@@ -13,12 +13,15 @@ from knn_core.evaluation.sweep import Sweep, split_luck, sweep_k
 from knn_core.evaluation.verdict import Evaluation, evaluate
 from knn_core.maps.decision_map import DecisionMap, decision_map
 from knn_core.maps.explain import explain_row, explain_values
+from knn_core.project import Attempt, DataFile, Project, open_project, save_project
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan, split_rows
 
 __all__ = [
     "SAMPLES",
+    "Attempt",
     "Comparison",
+    "DataFile",
     "Dataset",
     "DecisionMap",
     "Evaluation",
@@ -28,6 +31,7 @@ __all__ = [
     "Neighbors",
     "NoiseCurve",
     "Predictions",
+    "Project",
     "SplitPlan",
     "Sweep",
     "baselines",
@@ -42,9 +46,11 @@ __all__ = [
     "nearest",
     "nested_score",
     "noise_curve",
+    "open_project",
     "permutation_importance",
     "predict",
     "read_new_rows",
+    "save_project",
     "setup_grid",
     "split_luck",
     "split_rows",

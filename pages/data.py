@@ -10,9 +10,8 @@ from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, columns, findings, reading_menus, upload
 from knn_ui.session import lab as labs
-from knn_ui.session import loading, state
+from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab, preview
-from knn_ui.session.navigation import page_named
 from knn_ui.session.sources import Source
 from knn_ui.session.state import Failure
 from knn_ui.wording.text import counted, md
@@ -31,7 +30,7 @@ def target_menu(source: Source, names: tuple[str, ...], target: str | None) -> N
 
 
 def show_failure(failure: Failure, kept: str) -> None:
-    shell.show_error(failure.error)
+    shell.show_error(f"{failure.source.title} could not be used. {failure.error}")
     with st.container(horizontal=True):
         if isinstance(failure.error, FixableError):
             findings.fix_button(failure.error.fix, "fix failure")
@@ -57,7 +56,7 @@ def show_dataset(lab: Lab, source: Source) -> None:
     with choice:
         target_menu(source, data.columns, data.target)
         blocks.note(data.target_reason)
-        st.page_link(page_named("boundary"), label="See the decision boundary", icon=":material/arrow_forward:")
+        navigation.link_to("boundary", "See the decision boundary", icon=":material/arrow_forward:")
     with counts:
         blocks.chart(
             bars.class_bars(data.classes, pd.Series(data.class_counts.values()), "Rows", ",d"),
@@ -81,8 +80,9 @@ def show_dataset(lab: Lab, source: Source) -> None:
 visit, lab = state.visit(), labs.current()
 st.title("Data", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    upload.uploader("Use your own CSV, Excel or ARFF file, or pick a sample in the sidebar", "data file", load)
-    upload.paste_box(load)
+    upload.data_uploader("Use your own CSV, Excel or ARFF file, or pick a sample in the sidebar", "data file")
+    upload.paste_box()
+    st.button("Undo", icon=":material/undo:", on_click=loading.undo, disabled=not visit.work.earlier)
 if visit.failure:
     show_failure(visit.failure, lab.data.name)
 else:

@@ -20,7 +20,7 @@ from knn_ui.parts.reveal import reveal_button
 from knn_ui.parts.row_form import row_form
 from knn_ui.report import page as report
 from knn_ui.session import lab as labs
-from knn_ui.session import loading, state, working
+from knn_ui.session import state, working
 from knn_ui.session.lab import Lab, predicted_rows
 from knn_ui.session.sources import Source
 from knn_ui.wording import sentences
@@ -37,7 +37,7 @@ def refitted(lab: Lab) -> Model:
 
 def one_row(lab: Lab) -> None:
     model = refitted(lab)
-    values = row_form(lab.data, compute(typical_row, lab.data), "new row")
+    values = row_form(lab.data, compute(typical_row, lab.data), "new row", typed=state.visit().row)
     if knn.predict(model, values, lab.k).far[0]:
         st.warning("This row lies much farther from the data than training rows do, so trust the answer less.")
     inspector.inspect(knn.explain_values(model, values, lab.k), "Your row.", what_if=False)
@@ -54,7 +54,6 @@ def many_rows(lab: Lab) -> None:
         return
     understood = None
     with working.on_behalf(private=True, cells=len(source.content) + lab.data.X.size), shell.plain_errors():
-        loading.require_room(visit, source.content)
         rows = compute(knn.read_new_rows, lab.data, source.content, source.options)
         understood, reach = rows.reading, lab.reach if rows.n_rows <= 20_000 else lab.k
         found = compute(predicted_rows, *lab.setup, source.content, source.options, reach).at(lab.k)

@@ -1,18 +1,21 @@
-"""What surrounds every page: the link that was followed, the sidebar, and plain messages for errors."""
+"""What surrounds every page: its address, the menu, the sidebar, and plain messages for errors."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from knn_core import KnnError
-from knn_ui.frame import sidebar
+from knn_ui.frame import keeping, sidebar
+from knn_ui.internals import Page
 from knn_ui.lesson.walk import lesson_menu
-from knn_ui.session import links, loading, state, working
+from knn_ui.parts import upload
+from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
-from knn_ui.session.state import Visit
+from knn_ui.session.sources import GoneError, Source
+from knn_ui.session.state import Loaded, Visit
 from knn_ui.wording import glossary
 from knn_ui.wording.text import md
 
@@ -20,26 +23,33 @@ _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</st
 _PROJECTOR_STYLE = "<style>html { font-size: 20px !important; }</style>"
 
 
-def run(page: StreamlitPage) -> None:
-    visit = state.visit()
-    _follow_link(visit)
+def run(page: Page, pages: list[Page]) -> None:
+    navigation.know(pages)
+    visit, path = state.visit(), page.url_path
+    visit.active_at = visit.owner.seen_at = time.monotonic()
+    address.follow(visit, path)
     st.set_page_config(f"{page.title} · k-NN Lab", "📍", "wide")
     st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))
+    menu = st.container(key="menu", horizontal=True, gap=None)
     with working.showing_status(), plain_errors():
-        loaded = loading.settle(visit)
+        found = _settled(visit)
+        address.publish(visit)
+        with menu:
+            for each in navigation.paths():
+                navigation.link_to(each)
         with st.container(key="notices"):
-            _show_notices(visit, page)
-        is_lesson = not page.url_path  # it has its own data and settings, the same for everyone
-        private = loaded.source.is_private and not is_lesson
-        with working.on_behalf(private=private, cells=0 if is_lesson else loaded.data.X.size):
-            with st.sidebar:
-                if is_lesson:
+            _rerun_on_reconnecting()
+            _show_notices(visit, path)
+        if not path:  # the lesson has its own data and settings, the same for everyone
+            with working.on_behalf(private=False, cells=0):
+                with st.sidebar:
                     lesson_menu()
-                else:
-                    sidebar.experiment_controls(Lab(loaded.data, visit.settings), loaded.source)
-                sidebar.sharing_controls(loaded.source, page.url_path)
-                glossary.show(page.url_path)
-            page.run()
+                    _sidebar_foot(path)
+                page.run()
+        elif isinstance(found, Loaded):
+            _run_on(found, visit, page)
+        else:
+            _show_gone(found)
 
 
 @contextmanager
@@ -51,27 +61,64 @@ def plain_errors() -> Iterator[None]:
         show_error(error)
 
 
-def show_error(error: KnnError) -> None:
+def show_error(error: KnnError | str) -> None:
     st.error(md(error), icon=":material/error:")
 
 
-def _follow_link(visit: Visit) -> None:
-    query = {name: st.query_params.get_all(name) for name in st.query_params}
-    if not query:
-        visit.link = None
-    elif visit.link is None or visit.link[0] != query:
-        projector = visit.settings.projector
-        visit.settings, visit.wanted, visit.notices = links.from_query(query)
-        visit.change(projector=visit.settings.projector if "projector" in query else projector)
-        visit.link, visit.loaded = (query, visit.settings), None
-        visit.picks.clear()
-    elif visit.link[1] != visit.settings or visit.wanted:
-        st.query_params.clear()  # the address no longer says what the page shows
+def _settled(visit: Visit) -> Loaded | str:
+    """The dataset, or why there is none."""
+    try:
+        loaded = loading.settle(visit)
+    except GoneError as error:
+        return str(error)
+    opening.remember(visit)
+    return loaded
 
 
-def _show_notices(visit: Visit, page: StreamlitPage) -> None:
+def _run_on(loaded: Loaded, visit: Visit, page: Page) -> None:
+    opening.count_look(visit)
+    subject = f"**{md(loaded.source.title)}** · predicting **{md(loaded.data.target)}**"
+    st.container(key="subject").caption(subject)
+    with working.on_behalf(private=loaded.source.is_private, cells=loaded.data.X.size):
+        with st.sidebar:
+            sidebar.dataset_menu()
+            sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)
+            _sidebar_foot(page.url_path)
+        page.run()
+
+
+def _show_gone(why: str) -> None:
+    """No figure is shown, since it could only be another dataset's."""
+    with st.sidebar:
+        sidebar.dataset_menu()
+        keeping.forget_button()
+    st.title("This data is not here", anchor=False)
+    st.warning(md(why), icon=":material/cloud_off:")
+    upload.data_uploader("Upload the file, or a saved project", "gone file")
+    if failure := state.visit().failure:
+        show_error(f"{failure.source.title} could not be used. {failure.error}")
+    st.button(f"Go on with the {Source().title} sample", on_click=loading.pick, args=(Source(),))
+
+
+def _sidebar_foot(path: str) -> None:
+    keeping.controls(path)
+    glossary.show(path)
+    keeping.forget_button()
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """A browser that has a timer reruns when it reconnects. Without one, it shows a page that no longer answers."""
+
+
+def _show_notices(visit: Visit, path: str) -> None:
+    while visit.errors:
+        show_error(visit.errors.pop(0))
     while visit.notices:
         st.warning(md(visit.notices.pop(0)), icon=":material/info:")
-    if visit.failure and page.url_path != "data":
-        show_error(visit.failure.error)
-        visit.failure = None
+    if visit.failure and visit.loaded and path not in ("data", ""):
+        failure, kept = visit.failure, visit.source.title
+        show_error(f"{failure.source.title} could not be used, so this page shows {kept} as it was. {failure.error}")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            navigation.link_to("data", "Mend it on the Data page", icon=":material/arrow_forward:")
+            st.button("Dismiss", on_click=setattr, args=(visit, "failure", None), type="tertiary")

@@ -1,21 +1,19 @@
-"""The dataset, the model and the split, and the ways to share or reset them."""
-
-from urllib.parse import urlencode
+"""The dataset, the model and the split."""
 
 import streamlit as st
 
 from knn_core.data import dominant_feature
 from knn_ui.jobs import cache
 from knn_ui.parts.controls import control
-from knn_ui.session import links, state
+from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
-from knn_ui.session.navigation import page_named
 from knn_ui.session.sources import Source, shared_titles
 from knn_ui.wording.text import counted
 
 
-def experiment_controls(lab: Lab, source: Source) -> None:
-    _dataset_menu(lab, source)
+def experiment_controls(lab: Lab, page: str) -> None:
+    train, test = lab.sizes
+    st.caption(f"{train:,} training and {test:,} test rows")
     control("k")
     if lab.k < lab.settings.k:
         st.caption(f"k is capped at {lab.k}, the number of training rows.")
@@ -27,45 +25,19 @@ def experiment_controls(lab: Lab, source: Source) -> None:
         with split:
             _split_controls()
     if warnings := _count_warnings(lab):
-        st.page_link(
-            page_named("data"),
-            label=f"{counted(warnings, 'warning')} in the check-up",
-            icon=":material/warning:",
-        )
+        navigation.link_to("data", f"{counted(warnings, 'warning')} in the check-up", icon=":material/warning:")
     if not lab.plan.group_identical and lab.data.groups is not None:
         st.warning("Identical rows now fall on both sides of the split, so scores are too high.")
 
 
-def sharing_controls(source: Source, page: str) -> None:
+def dataset_menu() -> None:
     visit = state.visit()
-    with st.container(horizontal=True):
-        if (share := st.popover("Share", icon=":material/link:", key="share", on_change="rerun")).open:
-            with share:
-                query = urlencode(links.to_query(visit.settings, source, page), doseq=True)
-                st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
-                st.caption(
-                    "Your own data is never in a link. This one carries the settings alone, and opens on wine."
-                    if source.is_private
-                    else "This link opens the same page, dataset and settings. An uploaded file is never in a link."
-                )
-        st.button("Reset", icon=":material/restart_alt:", on_click=_reset, help="Settings only: your data stays.")
-    control("projector")
-
-
-def _dataset_menu(lab: Lab, source: Source) -> None:
-    visit = state.visit()
-    titles = {key: f"Yours: {own.source.name}" for key, own in visit.own.items()} | shared_titles()
-    titles.setdefault(source.key, lab.data.name)
-
-    def switch(key: str | None) -> None:
-        if key:
-            visit.wanted = visit.own[key].source if key in visit.own else Source(key)
-
+    own = {key: work.source for key, work in reversed(list(visit.owner.works.items())) if visit.owner.holds(key)}
+    titles = {key: f"Yours: {source.name}" for key, source in own.items()} | shared_titles()
+    shown = visit.source.key if visit.loaded and visit.source.key in titles else None
     # The menu is a new widget when its titles change, or it would go on showing the old one.
-    bound = state.bind(f"dataset {hash(tuple(titles.values()))}", source.key, switch)
+    bound = state.bind(f"dataset {hash(tuple(titles.values()))}", shown, lambda key: key and loading.pick(Source(key)))
     st.selectbox("Dataset", list(titles), format_func=titles.__getitem__, **bound)
-    train, test = lab.sizes
-    st.caption(f"{train:,} training and {test:,} test rows")
 
 
 def _model_controls(lab: Lab) -> None:
@@ -87,11 +59,3 @@ def _split_controls() -> None:
 def _count_warnings(lab: Lab) -> int:
     dominated = lab.spec.scaling == "none" and cache.compute(dominant_feature, lab.data) is not None
     return dominated + sum(finding.severity == "warning" for finding in lab.data.findings)
-
-
-def _reset() -> None:
-    visit = state.visit()
-    own, sketch = visit.own, visit.sketch
-    visit.reset()
-    visit.own, visit.sketch = own, sketch
-    st.query_params.clear()

@@ -3,7 +3,7 @@
 import os
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -64,5 +64,5 @@ def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwar
     return result
 
 
-def forget(owner: str) -> None:
-    _private.drop(lambda key: key[0] == owner)
+def keep_only(owners: Container[str]) -> None:
+    _private.drop(lambda key: key[0] not in owners)

@@ -9,9 +9,8 @@ from knn_core.engine import reference
 from knn_ui.charts import curves, grids
 from knn_ui.lesson import answers
 from knn_ui.parts import blocks, experiments, maps
-from knn_ui.session import state
+from knn_ui.session import navigation, state
 from knn_ui.session.lab import Lab
-from knn_ui.session.navigation import page_named
 from knn_ui.session.state import Pick
 
 _REFERENCE_CODE = inspect.getsource(reference.predict)
@@ -20,11 +19,11 @@ _REFERENCE_CODE = inspect.getsource(reference.predict)
 def own_k(lab: Lab) -> Lab:
     """Each step's slider is its own, and leaves the other pages' k alone."""
     visit = state.visit()
-    return lab.set(k=visit.lesson_k.get(visit.settings.step, lab.k))
+    return lab.set(k=visit.owner.lesson.ks.get(visit.settings.step, lab.k))
 
 
 def own_data_link() -> None:
-    st.page_link(page_named("data"), label="**Use your own CSV**", icon=":material/upload_file:")
+    navigation.link_to("data", "**Use your own CSV**", icon=":material/upload_file:")
 
 
 def live_map(lab: Lab, picked: Pick | None = None) -> None:
@@ -45,13 +44,13 @@ def scaling(lab: Lab) -> None:
 
 
 def choosing_k(lab: Lab) -> None:
-    visit = state.visit()
-    if visit.committed:
+    progress = state.visit().owner.lesson
+    if progress.committed:
         blocks.lead(answers.after_committing(lab), key="_test")
     else:
         label = f"Commit to k = {lab.k}, and reveal the test score"
-        st.button(label, icon=":material/visibility:", on_click=lambda: setattr(visit, "committed", True))
-    experiments.show_k_curve(lab.set(reveal=visit.committed))
+        st.button(label, icon=":material/visibility:", on_click=lambda: setattr(progress, "committed", True))
+    experiments.show_k_curve(lab.set(reveal=progress.committed))
 
 
 def weighting(lab: Lab) -> None:
@@ -102,4 +101,4 @@ def checklist(lab: Lab) -> None:
 
 def _keep_k(k: int) -> None:
     visit = state.visit()
-    visit.lesson_k[visit.settings.step] = k
+    visit.owner.lesson.ks[visit.settings.step] = k

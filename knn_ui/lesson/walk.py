@@ -6,9 +6,8 @@ from knn_ui.lesson import answers, displays
 from knn_ui.lesson.steps import STEPS, Step
 from knn_ui.parts import blocks, maps
 from knn_ui.parts.controls import setter
-from knn_ui.session import links, loading, state
+from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
-from knn_ui.session.navigation import page_named
 from knn_ui.session.settings import Settings
 from knn_ui.session.sources import Source
 
@@ -63,28 +62,21 @@ def _ask_and_answer(number: int, step: Step) -> None:
         st.title(f"{number}\\. {step.title}", anchor=False, width="stretch")
         st.button("Back", on_click=setter(step=number - 1))
         if number + 1 in STEPS:
-            look = "primary" if number in visit.guesses else "secondary"
+            look = "primary" if number in visit.owner.lesson.guesses else "secondary"
             st.button("Next", on_click=setter(step=number + 1), type=look)  # type: ignore[arg-type]
-    if number not in visit.guesses:
+    if number not in visit.owner.lesson.guesses:
         st.container(key="lead_story").markdown(step.story)
         with st.container(border=True):
             st.container(key="lead_question").markdown(f"**Take a guess.** {step.question}")
             with st.container(horizontal=True):
                 for place, guess in enumerate(step.guesses):
-                    st.button(guess, on_click=visit.guesses.__setitem__, args=(number, place))
+                    st.button(guess, on_click=visit.owner.lesson.guesses.__setitem__, args=(number, place))
         return
     answer = step.answer(lab)
-    is_right = visit.guesses[number] == answer.right_guess
+    is_right = visit.owner.lesson.guesses[number] == answer.right_guess
     badge = ":green-badge[✓ Your guess]" if is_right else ":orange-badge[Not your guess]"
     st.markdown(f"{step.question} **{step.guesses[answer.right_guess]}.** {badge}", help=step.story)
     blocks.lead(answer.text)
     step.display(lab)
-    query = links.to_query(
-        displays.own_k(lab).set(projector=visit.settings.projector).settings, Source(step.sample), step.page
-    )
-    st.page_link(
-        page_named(step.page),
-        label="Open the full page with these settings",
-        icon=":material/arrow_forward:",
-        query_params=query,
-    )
+    label = "Open the full page with these settings"
+    navigation.link_with(step.page, label, Source(step.sample), displays.own_k(lab).settings)

@@ -15,13 +15,12 @@ def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool =
     place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work)
     if estimate is None:
         return lab
-    # Asking once covers these settings only, so that no later change starts a long run unasked.
-    wishes, wish = state.visit().exact, f"{name} {lab.spec} {lab.plan} {lab.reach}"
+    wishes = state.visit().exact
     row = place.container(horizontal=True, vertical_alignment="center", border=True)
-    if wish in wishes:
+    if name in wishes:
         working.status().exact = True
         row.markdown("**Exact run**, on all rows.", width="stretch")
-        row.button("Cancel, and show the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(wish,))
+        row.button("Cancel, and show the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
     plan = replace(estimate.plan, max_train=None) if all_training_rows else estimate.plan
     fewer = (
@@ -32,5 +31,5 @@ def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool =
         f"which adds up to ±{points(estimate.margin)}.{fewer}",
         width="stretch",
     )
-    row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(wish,))
+    row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))
     return lab.set(plan=plan)

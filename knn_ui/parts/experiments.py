@@ -15,7 +15,7 @@ from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, markup
 from knn_ui.parts.controls import setter
 from knn_ui.session.lab import Lab
-from knn_ui.session.navigation import page_named
+from knn_ui.session import address
 from knn_ui.wording.text import md
 
 SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")
@@ -133,4 +133,4 @@ def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> Non
                 and not check.passed
                 and st.button(label, icon=":material/arrow_forward:", on_click=setter(**settings))
             ):
-                st.switch_page(page_named(page))
+                address.go_to(page)

@@ -3,38 +3,45 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from knn_core import Dataset
 from knn_core.arrays import Floats
 from knn_core.data import row_from_values
+from knn_ui.session import state
 from knn_ui.wording.text import md
 
 _MOST_FIELDS = 32
 
 
-def row_form(data: Dataset, start: Mapping[str, Any], key: str) -> Floats:
-    """The row as edited. An empty field is a gap."""
-    values = {name: None if pd.isna(value) else value for name, value in start.items()}
+def row_form(data: Dataset, start: Mapping[str, Any], key: str, *, typed: dict[str, str] | None = None) -> Floats:
+    """The row as edited. An empty field is a gap. Edits are kept in `typed`, by default for as long as the tab."""
     key = f"{key} {data.digest[:12]}"
+    edits = state.visit().drafts.setdefault(key, {}) if typed is None else typed
+    values = {name: None if pd.isna(value) else value for name, value in start.items()}
+    values |= {name: text or None for name, text in edits.items() if name in values}
     names = list(data.features)
     if len(names) > _MOST_FIELDS:
-        names = st.multiselect("Features to edit; the others keep their values", names, names[:8], key=f"{key} names")
+        first = [name for at, name in enumerate(names) if at < 8 or name in edits]
+        names = st.multiselect("Features to edit; the others keep their values", names, first, key=f"{key} names")
     with st.grid(5, min_column_width=150):
         for name in names:
-            values[name] = _field(data, name, values[name], f"{key} {name}")
+            values[name] = _field(data, name, values[name], f"{key} {name}", edits)
     return row_from_values(data, values)
 
 
-def _field(data: Dataset, name: str, value: Any, key: str) -> Any:
+def _field(data: Dataset, name: str, value: Any, key: str, edits: dict[str, str]) -> Any:
+    def showing(shown: Any) -> dict[str, Any]:
+        return state.bind(key, shown, lambda new: edits.update({name: "" if new is None else str(new)}))
+
     label, categories = md(name), data.categories[data.features.index(name)]
     if categories:
-        menu = [*categories, None]
-        start = menu.index(value if value in menu else None)
-        return st.selectbox(label, menu, start, lambda each: "(missing)" if each is None else each, key=key)
+        bound = showing(value if value in categories else "")
+        return st.selectbox(label, [*categories, ""], format_func=lambda each: each or "(missing)", **bound) or None
     if data.schema[name].kind == "date":
-        return st.text_input(label, "" if value is None else str(value), key=key)
-    return st.number_input(
-        label, value=None if value is None else float(value), format="%g", placeholder="missing", key=key
-    )
+        return st.text_input(label, **showing("" if value is None else str(value)))
+    number = pd.to_numeric(value, errors="coerce")  # a link can hold any text
+    bound = showing(float(number) if np.isfinite(number) else None)
+    return st.number_input(label, value=None, format="%g", placeholder="missing", **bound)

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from knn_core import KnnError, load_sample
-from knn_core.data import Choices
+from knn_core import Dataset, KnnError, load_sample
+from knn_core.data import Choices, build_dataset, read_table
 from knn_core.maps.sketch import Sketch
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import tabs
 from knn_ui.parts.maps import set_k
-from knn_ui.session import state, working
+from knn_ui.session import loading, state, working
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import SKETCH, Source
 from knn_ui.viewer import component
@@ -19,6 +19,7 @@ from knn_ui.wording import sentences
 
 _STARTS = {"Blank": None, "Moons": "moons", "Circles": "circles", "Blobs": "blobs"}
 _CHOICES = Choices("class", use=("x", "y"), kinds=(("x", "number"), ("y", "number")))
+_SOURCE = Source(SKETCH, choices=_CHOICES, name="Sketch")
 
 
 def sketchpad(lab: Lab) -> None:
@@ -28,38 +29,42 @@ def sketchpad(lab: Lab) -> None:
         st.button(
             "Undo",
             icon=":material/undo:",
-            on_click=lambda: _keep(visit.sketch.undo()),
-            disabled=not visit.sketch.previous,
+            on_click=lambda: _keep(visit.owner.sketch.undo()),
+            disabled=not visit.owner.sketch.previous,
         )
         if start := st.menu_button("Start from", list(_STARTS)):
             _start_from(_STARTS[start])
             st.rerun()
         st.download_button(
             "CSV",
-            visit.sketch.to_csv,
+            visit.owner.sketch.to_csv,
             "sketch.csv",
             "text/csv",
             icon=":material/download:",
             on_click="ignore",
         )
-    own, k = visit.own.get(SKETCH), min(lab.settings.k, len(visit.sketch.points))
+    own, k = _as_dataset(visit.owner.sketch), min(lab.settings.k, len(visit.owner.sketch.points))
     if own:
         with working.on_behalf(private=True, cells=0):
-            picture = compute(sketch_picture, own.data, lab.spec, Look(extra_ks=(k,) if k > 50 else ()))
+            picture = compute(sketch_picture, own, lab.spec, Look(extra_ks=(k,) if k > 50 else ()))
         panel = Panel(picture, sentences.picture_title(picture.painter))
     else:
-        panel = Panel(bare_sketch_picture(visit.sketch), "Add points of at least two classes to get a boundary")
+        panel = Panel(bare_sketch_picture(visit.owner.sketch), "Add points of at least two classes to get a boundary")
     hints = {
         "add": f"Click to add a point of class {label}.",
         "relabel": f"Click a point to make it {label}.",
     }
     component.show("sketchpad", [panel], k, _on_event, hint=hints.get(tool, "Click a point to remove it."))
-    blocks.note("Here every point trains. On the other pages the sketch is the dataset, and is split as usual.")
+    if visit.source.key == SKETCH:
+        blocks.note("Here every point trains. On the other pages the sketch is the dataset, and is split as usual.")
+    else:
+        blocks.note(f"Here every point trains. The other pages show {visit.source.title}.")
+        st.button("Use the sketch on every page", on_click=loading.pick, args=(_SOURCE,), disabled=own is None)
 
 
 def _on_event(event: Event) -> None:
     visit = state.visit()
-    sketch, settings = visit.sketch, visit.settings
+    sketch, settings = visit.owner.sketch, visit.settings
     try:
         if "k" in event:
             set_k(int(event["k"]))
@@ -72,13 +77,21 @@ def _on_event(event: Event) -> None:
 
 
 def _start_from(sample: str | None) -> None:
-    _keep(state.visit().sketch.replaced_by(Sketch.like(load_sample(sample)).points if sample else ()))
+    _keep(state.visit().owner.sketch.replaced_by(Sketch.like(load_sample(sample)).points if sample else ()))
 
 
 def _keep(sketch: Sketch) -> None:
     visit = state.visit()
-    visit.sketch = sketch
-    if len(sketch.classes) >= 2:
-        visit.wanted = Source(SKETCH, choices=_CHOICES, name="Sketch", content=sketch.to_csv())
-    elif visit.own.pop(SKETCH, None) and visit.loaded and visit.loaded.source.key == SKETCH:
-        visit.wanted = Source()
+    visit.owner.sketch = sketch
+    if _as_dataset(sketch):
+        loading.pick(_SOURCE)
+    elif visit.source.key == SKETCH:
+        loading.pick(Source())
+
+
+def _as_dataset(sketch: Sketch) -> Dataset | None:
+    """With both axes, whatever was chosen about its columns since."""
+    try:
+        return build_dataset(read_table(sketch.to_csv(), name=_SOURCE.name), _CHOICES)
+    except KnnError:
+        return None

@@ -1,13 +1,12 @@
-"""Keeps pages and server from contacting any other host, uploads off the disk, and tracebacks from visitors."""
-
-import sys
+"""Keeps pages and server from contacting any other host, and tracebacks from visitors."""
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from knn_ui.server.cookie import OwnerCookie
 
 POLICY = "; ".join(
     [
@@ -56,9 +55,4 @@ def apologise(error: Exception) -> bool:
     return True
 
 
-def keep_uploads_in_memory() -> None:
-    """Starlette moves an upload of over 1 MB to a temporary file. Streamlit enforces the size limit."""
-    MultiPartParser.spool_max_size = sys.maxsize
-
-
-MIDDLEWARE = [Middleware(SameOriginOnly)]
+MIDDLEWARE = [Middleware(SameOriginOnly), Middleware(OwnerCookie)]

@@ -1,4 +1,4 @@
-"""Frees a visitor's own data once they have left."""
+"""Frees a closed tab's memory soon, and its owner's work once they have been away for long."""
 
 import ctypes
 import gc
@@ -6,38 +6,35 @@ import time
 from contextlib import suppress
 
 import pyarrow as pa
-from streamlit.runtime import Runtime
 
-from knn_ui.jobs import cache
-from knn_ui.session import state
+from knn_ui import internals
+from knn_ui.session import owners, state, uploads
 
 
 class Janitor:
-    def __init__(self, server: Runtime, grace: float) -> None:
-        """`grace` is how many seconds a visitor has to come back, after a dropped connection."""
-        self._server, self._grace = server, grace
+    def __init__(self, grace: float) -> None:
+        """`grace` is how many seconds a closed tab's loaded data and results wait for a reload."""
+        self._grace = grace
         self._gone_since: dict[str, float] = {}
 
     def sweep(self) -> None:
         now = time.monotonic()
-        gone = [session for session in list(state.visits) if not self._server.is_active_session(session)]
+        gone = [session for session in list(state.sessions) if not internals.is_connected(session)]
         self._gone_since = {session: self._gone_since.get(session, now) for session in gone}
-        expired = [session for session, since in self._gone_since.items() if now - since >= self._grace]
-        for session in expired:
-            self._forget(session)
+        ended = {session for session, since in self._gone_since.items() if now - since >= self._grace}
+        for visit in state.all_visits():
+            if visit.session in ended:
+                visit.loaded = visit.failure = None
+            elif internals.is_connected(visit.session):
+                visit.owner.seen_at = now
+        for session in ended:
+            state.sessions.discard(session)
+            internals.end_session(session)
+        expired = owners.expire()
+        uploads.tidy()
         gc.collect()
-        if expired:
+        if ended or expired:
             _return_free_memory()
-
-    def _forget(self, session: str) -> None:
-        """Streamlit lets a departed session expire without releasing its files."""
-        state.visits.pop(session).reset()
-        cache.forget(session)
-        self._server.close_session(session)
-        self._server.uploaded_file_mgr.remove_session_files(session)
-        self._server.dataframe_source_mgr.clear_all_for_session(session)
-        self._server.media_file_mgr.clear_session_refs(session)
-        self._server.media_file_mgr.remove_orphaned_files()
 
 
 def _return_free_memory() -> None:

@@ -1,49 +1,42 @@
 """What runs beside the pages: the warm-up at the start, and the janitor from then on."""
 
 import asyncio
-import gc
-import socket
+import logging
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 import streamlit as st
-from streamlit import runtime
 
-from knn_ui.server import guards, startup
+from knn_ui import internals
+from knn_ui.server import startup
 
 
 @asynccontextmanager
 async def serve(_: object) -> AsyncIterator[None]:
-    guards.keep_uploads_in_memory()
-    _send_without_delay(st.get_option("server.port"))
+    internals.keep_uploads_in_memory()
+    internals.send_without_delay(st.get_option("server.port"))
     sys.setswitchinterval(0.001)  # or else computing threads keep quick requests waiting
     startup.begin()
-    sweeping = asyncio.create_task(_keep_sweeping())
+    sweeping = asyncio.create_task(_start_janitor())
     host = st.get_option("server.address").replace("0.0.0.0", "localhost")
     print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}", flush=True)
     yield
     sweeping.cancel()
 
 
-def _send_without_delay(port: int) -> None:
-    """Streamlit's socket keeps Nagle's algorithm on, which holds every rerun's reply back by 40 ms.
-
-    It offers no handle on that socket, so it is looked for. Connections inherit the setting.
-    """
-    for each in gc.get_objects():
-        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
-            with suppress(OSError):
-                if each.getsockname()[1] == port:
-                    each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+async def keep_sweeping(sweep: Callable[[], None], pause: float) -> None:
+    while True:
+        await asyncio.sleep(pause)
+        try:
+            sweep()
+        except Exception:
+            logging.getLogger(__name__).exception("Freeing memory failed; it will be tried again.")
 
 
-async def _keep_sweeping() -> None:
+async def _start_janitor() -> None:
     await asyncio.to_thread(startup.ready.wait)
     from knn_ui.server.janitor import Janitor  # it needs the slow imports
 
     grace = st.get_option("server.disconnectedSessionTTL")
-    janitor = Janitor(runtime.get_instance(), grace)
-    while True:
-        await asyncio.sleep(min(5, max(1, grace)))
-        janitor.sweep()
+    await keep_sweeping(Janitor(grace).sweep, min(5, max(1, grace)))

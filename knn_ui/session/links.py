@@ -1,86 +1,118 @@
-"""Settings to a link's query, and back."""
+"""What a tab shows into a link's query, and back. Names follow OPTIONS and the fields of a Source's parts."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
+from urllib.parse import parse_qs, urlencode
 
+from knn_core import ModelSpec, SplitPlan
 from knn_core.data import KINDS, Choices, ReadOptions
+from knn_ui.session import identity
+from knn_ui.session.link_values import field_types, from_texts, to_texts
+from knn_ui.session.released_links import Query, as_of_today
 from knn_ui.session.settings import OPTIONS, Settings
-from knn_ui.session.sources import Source, shared_titles
+from knn_ui.session.sources import SKETCH, UPLOAD, Source, shared_titles
 
-Query = dict[str, list[str]]
+_SOURCE_PARTS: dict[str, type] = {"options": ReadOptions, "choices": Choices}
+_PART_OF = {each.name: part for part, record in _SOURCE_PARTS.items() for each in fields(record)}
+_TYPES = field_types(*_SOURCE_PARTS.values(), SplitPlan, ModelSpec, Settings)
+_SEALED, _EXACT, _ROW = "own", "exact", "row."
 
-_READING = tuple(field.name for field in fields(ReadOptions))
-_COLUMN_LISTS = ("use", "ignore", "as_typed")
+
+@dataclass(frozen=True)
+class Link:
+    source: Source = field(default_factory=Source)
+    values: Mapping[str, Any] = field(default_factory=dict)  # settings; the others are where the dataset starts
+    exact: frozenset[str] = frozenset()  # experiments that run on all rows
+    row: Mapping[str, str] = field(default_factory=dict)  # typed on Predict
 
 
-def to_query(settings: Settings, source: Source, page: str) -> Query:
-    """Every value is written out, so that a link outlives a changed default. Private data never is."""
+def in_full(settings: Settings, page: str) -> dict[str, Any]:
+    """Every setting that bears on a page, so that a link outlives a changed default."""
     names = [name for name, option in OPTIONS.items() if option.page in (None, page)]
-    if source.is_private:
-        names = [name for name in names if name not in ("x", "y", "reveal")]
-    values = {name: [_text(settings.get(name))] for name in names if settings.get(name) != ""}
-    return values if source.is_private else _source_query(source) | values
+    return {name: settings.get(name) for name in names if settings.get(name) != ""}
 
 
-def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Settings, Source, list[str]]:
-    """Also returns a notice for each value that fell back to its default."""
-    settings, source, notices = Settings(), Source(), []
-    for name, texts in query.items():
+def to_query(link: Link, secret: str = "") -> Query:
+    """Of a visitor's own data, whatever could name a file, a column or a value is sealed with their `secret`."""
+    source = link.source
+    of_data = _source_query(source) | {_ROW + name: [text] for name, text in link.row.items()}
+    settings = {name: to_texts(value, _TYPES[name]) for name, value in link.values.items()}
+    settings |= {_EXACT: sorted(link.exact)} if link.exact else {}
+    if not source.is_private:
+        return {"data": [source.key]} | of_data | settings
+    of_data |= {name: settings.pop(name) for name, value in link.values.items() if _is_users_text(name, value)}
+    sealed = identity.seal(urlencode({"key": source.key, "name": source.name} | of_data, doseq=True), secret)
+    return {"data": [source.kind]} | settings | {_SEALED: [sealed]}
+
+
+def from_query(query: Mapping[str, Sequence[str]], secret: str = "") -> tuple[Link, list[str]]:
+    """Also returns a notice for each value that fell back to its default.
+
+    A link to data that `secret` does not open gives a private source with no name.
+    """
+    source, texts_of = _unsealed(as_of_today(query), secret)
+    values, row, notices = {}, {}, []
+    for name, texts in texts_of.items():
         try:
             if name in OPTIONS:
-                settings = settings.set(**{name: _parse(name, texts[-1])})
+                values[name] = _setting(name, texts)
+            elif name.startswith(_ROW):
+                row[name.removeprefix(_ROW)] = texts[-1]
             else:
                 source = _with_source_value(source, name, texts)
         except ValueError:
             notices.append(f"The link's {name} = {texts[-1][:60]!r} is not valid, so the default is used.")
-    return settings, source, notices
+    return Link(source, values, frozenset(texts_of.get(_EXACT, ())), row), notices
 
 
-def _text(value: Any) -> str:
-    return str(int(value) if isinstance(value, bool) else value)
+def _is_users_text(name: str, value: Any) -> bool:
+    return not (OPTIONS[name].choices or value is None or isinstance(value, int | float))
 
 
-def _parse(name: str, text: str) -> Any:
-    option, kind = OPTIONS[name], type(Settings().get(name))
-    value = bool(("0", "1").index(text)) if kind is bool else kind(text)
+def _unsealed(query: Query, secret: str) -> tuple[Source, Query]:
+    kind = query.get("data", [""])[-1]
+    if kind not in (UPLOAD, SKETCH):
+        return Source(), query
+    opened = parse_qs(identity.unseal(query.get(_SEALED, [""])[-1], secret) or "", keep_blank_values=True)
+    source = Source(opened.pop("key", [kind])[-1], name=opened.pop("name", [""])[-1])
+    return source, {name: texts for name, texts in (query | opened).items() if name != "data"}
+
+
+def _setting(name: str, texts: Sequence[str]) -> Any:
+    option, value = OPTIONS[name], from_texts(texts, _TYPES[name])
     if option.choices and value not in option.choices:
-        raise ValueError(text)
-    if option.bounds and not option.bounds[0] <= value <= option.bounds[1]:
-        raise ValueError(text)
+        raise ValueError(value)
+    if option.bounds and value is not None and not option.bounds[0] <= value <= option.bounds[1]:
+        raise ValueError(value)
+    Settings().set(**{name: value})  # the model and the split have checks of their own
     return value
 
 
 def _source_query(source: Source) -> Query:
-    choices = source.choices
-    singles = {"data": source.key, "target": choices.target, "cut": choices.cut, **vars(source.options)}
-    query = {name: [str(value)] for name, value in singles.items() if value is not None}
-    query |= {name: list(getattr(choices, name)) for name in _COLUMN_LISTS}
-    query |= {kind: [column for column, each in choices.kinds if each == kind] for kind in KINDS}
-    query["missing"] = [f"{column}={value}" for column, value in choices.missing]
+    query = {}
+    for name, part in _PART_OF.items():
+        value = getattr(getattr(source, part), name)
+        if name == "kinds":
+            query |= {kind: [column for column, each in value if each == kind] for kind in KINDS}
+        elif value != getattr(_SOURCE_PARTS[part](), name):
+            query[name] = to_texts(value, _TYPES[name])
     return {name: texts for name, texts in query.items() if texts}
 
 
 def _with_source_value(source: Source, name: str, texts: Sequence[str]) -> Source:
-    text: Any = int(texts[-1]) if name in ("cut", "header_line") else texts[-1]
     if name == "data":
-        if text not in shared_titles():
-            raise ValueError(text)
-        return replace(source, key=text)
-    if name in _READING:
-        return replace(source, options=replace(source.options, **{name: text}))
-    return replace(source, choices=_with_choice(source.choices, name, text, texts))
+        if texts[-1] not in shared_titles():
+            raise ValueError(texts[-1])
+        return replace(source, key=texts[-1])
+    if name in KINDS:
+        return replace(source, choices=_read_as(source.choices, texts, name))
+    if part := _PART_OF.get(name):
+        return replace(source, **{part: replace(getattr(source, part), **{name: from_texts(texts, _TYPES[name])})})
+    return source
 
 
-def _with_choice(choices: Choices, name: str, value: Any, texts: Sequence[str]) -> Choices:
-    changes: dict[str, Any] = {}
-    if name in ("target", "cut"):
-        changes[name] = value
-    elif name in _COLUMN_LISTS:
-        changes[name] = tuple(sorted(set(texts)))
-    elif name in KINDS:
-        changes["kinds"] = tuple(sorted({**dict(choices.kinds), **dict.fromkeys(texts, name)}.items()))
-    elif name == "missing":
-        pairs = (text.rsplit("=", 1) for text in texts)
-        changes[name] = tuple(sorted((column, code) for column, code in pairs))
-    return replace(choices, **changes)
+def _read_as(choices: Choices, columns: Iterable[str], kind: str) -> Choices:
+    for column in columns:
+        choices = choices.with_kind(column, kind)
+    return choices

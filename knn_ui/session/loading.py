@@ -1,38 +1,66 @@
-"""Loads the source that a visitor asked for. If that fails, the previous dataset stays."""
+"""Loads the source that a visitor asked for. If that fails, the previous dataset stays; none takes its place unsaid."""
 
-import os
 from dataclasses import replace
 
-from knn_core import Dataset, KnnError, progress
-from knn_core.data import Choices, Table, build_dataset, read_table
+from knn_core import Attempt, Dataset, KnnError, progress
+from knn_core.data import Choices, ReadOptions, Table, build_dataset, read_table
+from knn_core.phrases import named
 from knn_ui.jobs import cache
-from knn_ui.session import state, working
-from knn_ui.session.sources import Source, read_shared, version_of
+from knn_ui.session import guesses, opening, state, uploads, working
+from knn_ui.session.sources import SKETCH, GoneError, Source, read_shared, version_of
 from knn_ui.session.state import Failure, Loaded, Visit
 
 _BYTES_A_CELL = 4
 
 
 def settle(visit: Visit) -> Loaded:
+    """The tab's dataset, up to date. Raises GoneError if it is not to be had."""
     if visit.wanted is not None:
         _try_to_load(visit, visit.wanted)
-    if visit.loaded is None:  # a link's columns did not fit its dataset
-        failure, visit.failure = visit.failure or Failure(Source(), None, KnnError("")), None
-        visit.notices.append(f"The link could not be followed in full, so defaults are used. {failure.error}")
-        plain = Source(failure.source.key)
-        visit.wanted = Source() if failure.source == plain else plain
-        return settle(visit)
+    if visit.loaded is None or not _is_current(visit, visit.loaded):
+        _load_again(visit)
+    assert visit.loaded
     return visit.loaded
 
 
-def choose(choices: Choices) -> None:
+def pick(source: Source) -> None:
+    """Ask for a dataset, as its owner left it if they have had it open."""
     visit = state.visit()
-    visit.wanted = replace(source_in_hand(visit), choices=choices)
+    work = visit.owner.works.get(source.key)
+    if source.key == visit.source.key:
+        visit.wanted = visit.source
+    else:
+        visit.wanted = replace(work.source, name=source.name or work.source.name) if work else source
+
+
+def choose(choices: Choices) -> None:
+    """Ask for the same data under other choices. What they leave open stays as it was guessed."""
+    visit = state.visit()
+    source = source_in_hand(visit)
+    if visit.loaded and visit.loaded.source.key == source.key:
+        choices = guesses.settled(visit.loaded.data, choices)
+    visit.wanted = replace(source, choices=choices)
+
+
+def undo() -> None:
+    """Go back to the choices and the reading before the last change."""
+    visit = state.visit()
+    visit.wanted = visit.work.earlier[-1] if visit.work.earlier else None
+
+
+def restore(attempt: Attempt) -> None:
+    """Go back to a pinned attempt."""
+    visit = state.visit()
+    visit.change(spec=attempt.spec, plan=attempt.plan, k=attempt.k, measure=attempt.measure)
+    values = visit.changes | {name: visit.settings.get(name) for name in opening.SET_UP}
+    visit.show(replace(visit.link, source=replace(visit.source, choices=attempt.choices), values=values))
+    visit.remembered = ()
 
 
 def source_in_hand(visit: Visit) -> Source:
     """The one that the Data page's controls act on."""
-    return (visit.failure or settle(visit)).source
+    in_hand = visit.failure or visit.loaded
+    return in_hand.source if in_hand else visit.source
 
 
 def shared_dataset(source: Source) -> Dataset:
@@ -45,71 +73,140 @@ def checked_dataset(table: Table, choices: Choices) -> Dataset:
     return data
 
 
-def require_room(visit: Visit, content: bytes) -> None:
-    others = [each for each in list(state.visits.values()) if each is not visit]
-    held = sum(len(source.content or b"") for each in others for source in _sources_of(each))
-    if held + len(content) > int(os.environ.get("KNN_LAB_UPLOADS_MB", 500)) * cache.MB:
-        raise KnnError("The server holds as many uploads as it may. Try a smaller file, or try again later.")
+def _is_current(visit: Visit, loaded: Loaded) -> bool:
+    if loaded.source.is_private:
+        return visit.owner.with_content(loaded.source) == loaded.source
+    try:
+        return version_of(loaded.source.key) == loaded.version
+    except GoneError:
+        return False
 
 
-def _sources_of(visit: Visit) -> list[Source]:
-    sources = [each.source for each in (*visit.own.values(), visit.failure) if each]
-    return [*sources, visit.new_rows] if visit.new_rows else sources
+def _load_again(visit: Visit) -> None:
+    """What the address names: in a new tab, or because the data has changed or gone since."""
+    source, before, failure = visit.source, visit.loaded, visit.failure
+    if before:
+        source = replace(source, choices=guesses.settled(before.data))
+        visit.loaded, visit.source = None, source
+    try:
+        _load(visit, source)
+    except GoneError:
+        raise
+    except KnnError as error:
+        plain = Source(source.key, name=source.name)
+        if source == plain:
+            raise GoneError(f"{source.title} cannot be opened. {error}") from None
+        visit.notices.append(f"The choices for {source.title} do not fit it, so the defaults are used. {error}")
+        visit.source = plain
+        _load_again(visit)
+    visit.failure = failure
+    if before and not source.is_private:
+        visit.notices.append(f"{source.title} has been saved again on the server. The pages now show its new rows.")
+
+
+def _try_to_load(visit: Visit, source: Source) -> None:
+    before = visit.source
+    try:
+        _load(visit, source)
+    except GoneError as error:
+        visit.wanted = None
+        visit.errors.append(str(error))
+    except KnnError:
+        visit.wanted = None
+    except Exception:
+        visit.wanted = None  # a fault of ours, which must not come back with every run
+        raise
+    else:
+        earlier = visit.work.earlier if before.key == source.key else None
+        if earlier and earlier[-1] is source:
+            earlier.pop()
+        elif earlier is not None and before != visit.source:
+            earlier.append(before)
+
+
+def _load(visit: Visit, source: Source) -> None:
+    """An error in the data is also left in `visit.failure`."""
+    source, table = _with_content(visit, source) if source.is_private else source, None
+    try:
+        with working.on_behalf(private=source.is_private, cells=len(source.content or b"") // _BYTES_A_CELL):
+            version, project = version_of(source.key), opening.teachers_project(source)
+            if project and source.choices.target is None and source.options == ReadOptions():
+                stated = {name: value for name, value in vars(source.choices).items() if value}
+                source = replace(source, options=project.file.reading, choices=replace(project.choices, **stated))
+            table = _private_table(visit, source) if source.is_private else _shared_table(source)
+            source = _after_reading_anew(visit, source, table)
+            data = _private_dataset(visit, source, table) if source.is_private else shared_dataset(source)
+        with working.on_behalf(private=source.is_private, cells=data.X.size):
+            start = cache.compute(opening.starting_settings, data)
+    except GoneError:
+        raise
+    except KnnError as error:
+        visit.failure = Failure(source, table, error.with_traceback(None))
+        raise
+    state.stop_if_stale()  # the visitor may have asked for other data meanwhile
+    opening.adopt(visit, Loaded(source, data, version), start, project)
+    opening.remember(visit)
+    uploads.keep_last_few(visit.owner)
+
+
+def _with_content(visit: Visit, source: Source) -> Source:
+    if source.name and (held := visit.owner.with_content(source)):
+        return held
+    if not source.name:
+        raise GoneError(
+            f"This link is to someone else's {source.kind}, or to one that was forgotten. Only the browser that made "
+            "it can open it. Ask for the saved project, or upload the data here."
+        )
+    if source.key == SKETCH:
+        raise GoneError("Your sketch is no longer on the server. Open a saved project, or draw a new one.")
+    raise GoneError(f"{source.name} is no longer on the server. Upload it again, and its settings come back.")
+
+
+def _after_reading_anew(visit: Visit, source: Source, table: Table) -> Source:
+    """Another reading keeps the choices about each column that is still there."""
+    loaded, in_hand = visit.loaded, source_in_hand(visit)
+    if loaded is None or source.key != in_hand.key or source.options == in_hand.options:
+        return source
+    if loaded.source.key != source.key:
+        return replace(source, choices=guesses.within(source.choices, table.names))
+    if any(source.bare() == each for each in visit.work.earlier):
+        return source
+    candidates = [guesses.settled(loaded.data)]
+    if table.names != loaded.data.table.names:  # perhaps they are the columns of an earlier reading
+        candidates += [each.choices for each in visit.work.earlier if each.options == source.options]
+    choices = guesses.within(candidates[-1], table.names)
+    if lapsed := sorted(candidates[-1].named_columns - choices.named_columns):
+        visit.notices.append(f"Read this way, there is no column {named(lapsed)}. Undo brings it back, as you had it.")
+    return replace(source, choices=choices)
 
 
 def _shared_table(source: Source) -> Table:
     return cache.compute(read_shared, source.key, source.options, version_of(source.key))
 
 
-def _try_to_load(visit: Visit, source: Source) -> None:
-    table = None
-    try:
-        with working.on_behalf(private=source.is_private, cells=len(source.content or b"") // _BYTES_A_CELL):
-            if source.content is None:
-                table = _shared_table(source)
-                data = shared_dataset(source)
-            elif (own := visit.own.get(source.key)) and own.source == source:
-                data = own.data
-            else:
-                with working.status().working():
-                    table = _private_table(visit, source, source.content)
-                    progress.report(0.7)
-                    data = checked_dataset(table, source.choices)
-    except KnnError as error:
-        visit.wanted, visit.failure = None, Failure(source, table, error.with_traceback(None))
-    except Exception:
-        visit.wanted = None  # a fault of ours, which must not come back with every run
-        raise
-    else:
-        state.stop_if_stale()  # the visitor may have asked for other data meanwhile
-        _adopt(visit, Loaded(source, data))
+def _private_table(visit: Visit, source: Source) -> Table:
+    tables = [(loaded.source, loaded.data.table) for loaded in _loaded_in_tabs(visit)]
+    if visit.failure and visit.failure.table:
+        tables.append((visit.failure.source, visit.failure.table))
+    for other, table in tables:
+        if replace(other, choices=source.choices) == source:
+            return table
+    assert source.content is not None
+    with working.status().working():
+        if len(source.content) > 10 * cache.MB:
+            working.status().announce("Reading the file…")
+        return read_table(source.content, source.options, name=source.name)
 
 
-def _private_table(visit: Visit, source: Source, content: bytes) -> Table:
-    own, failure = visit.own.get(source.key), visit.failure
-    if own and _same_reading(own.source, source):
-        return own.data.table
-    if failure and failure.table and _same_reading(failure.source, source):
-        return failure.table
-    require_room(visit, content)
-    if len(content) > 10 * cache.MB:
-        working.status().announce("Reading the file…")
-    return read_table(content, source.options, name=source.name)
+def _private_dataset(visit: Visit, source: Source, table: Table) -> Dataset:
+    for loaded in _loaded_in_tabs(visit):
+        if loaded.source == source:
+            return loaded.data
+    with working.status().working():
+        progress.report(0.7)
+        return checked_dataset(table, source.choices)
 
 
-def _same_reading(a: Source, b: Source) -> bool:
-    return a.content is b.content and a.options == b.options
-
-
-def _adopt(visit: Visit, loaded: Loaded) -> None:
-    before = visit.loaded.data if visit.loaded else None
-    if loaded.source.is_private:
-        if visit.own.get(loaded.source.key, loaded).data is not loaded.data:
-            cache.forget(visit.session)  # those results would keep the replaced dataset alive
-        visit.own[loaded.source.key] = loaded
-    if before and (before.table.digest, before.target) != (loaded.data.table.digest, loaded.data.target):
-        visit.settings, visit.new_rows = visit.settings.for_new_data(), None
-    if before is not loaded.data:
-        visit.picks.clear()
-        visit.exact.clear()
-    visit.loaded, visit.wanted, visit.failure = loaded, None, None
+def _loaded_in_tabs(visit: Visit) -> list[Loaded]:
+    """In all of the owner's, among them one that has just been reloaded."""
+    return [loaded for tab in state.all_visits() if tab.secret == visit.secret and (loaded := tab.loaded)]

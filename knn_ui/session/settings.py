@@ -1,66 +1,35 @@
-"""Everything that a visitor can set, apart from the data: one value, and one table that describes it."""
+"""Everything that a visitor can set, apart from the data.
+
+A setting declared here is in the address, in links and in project files under its name, with no further code.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
 from knn_core.maps.sketch import CLASSES
 
 LARGEST_K = 500
 
-
-@dataclass(frozen=True)
-class Settings:
-    spec: ModelSpec = field(default_factory=ModelSpec)
-    plan: SplitPlan = field(default_factory=SplitPlan)
-    k: int = 5
-    measure: str = "accuracy"
-    k_max: int = 50
-    reveal: bool = False
-    projector: bool = False
-    step: int = 0
-    boundary: str = "map"
-    view: str = "auto"
-    x: str = ""
-    y: str = ""
-    refit: bool = False
-    pair: str = "k"
-    other_k: int = 25
-    other_metric: str = "manhattan"
-    tool: str = "add"
-    pen: str = "A"
-    level: int = 2
-    compare: str = "scaling"
-    keep_by: str = "select"
-    kind: str = "junk_columns"
-    noise: str = "curve"
-    verdict: str = "classes"
-    predict: str = "row"
-
-    def get(self, name: str) -> Any:
-        return getattr(next(part for part in (self, self.spec, self.plan) if hasattr(part, name)), name)
-
-    def set(self, **values: Any) -> "Settings":
-        """Names of the model's and the split's fields reach those."""
-        spec = {name: values.pop(name) for name in list(values) if hasattr(self.spec, name)}
-        plan = {name: values.pop(name) for name in list(values) if hasattr(self.plan, name)}
-        return replace(self, **{"spec": replace(self.spec, **spec), "plan": replace(self.plan, **plan), **values})
-
-    def for_new_data(self) -> "Settings":
-        """Without what belonged to the previous dataset."""
-        return self.set(reveal=False, x="", y="", view="auto", reduce="none", keep=2)
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
 class Option:
-    """A setting's name in OPTIONS is also its name in a link; links hold values, never labels."""
+    """How a setting is offered. Links hold its values, never its labels."""
 
     label: str
     choices: Mapping[Any, str] | None = None
     bounds: tuple[float, float] | None = None
     help: str | None = None
-    page: str | None = None  # the only page that it matters on
+    page: str | None = None  # the only page that it matters on; without one it is part of the set-up, which Reset resets
+    of_data: bool = False  # it makes sense for one dataset and target only, so it is not taken along to another
+
+
+def setting(default: Value, label: str, choices: Mapping[Any, str] | None = None, **offer: Any) -> Value:
+    """A field of Settings. `offer` are further fields of Option."""
+    return cast(Value, field(default=default, metadata={"option": Option(label, choices, **offer)}))
 
 
 _METRICS = {
@@ -71,8 +40,8 @@ _METRICS = {
     "cosine": "Cosine (angle)",
 }
 
-OPTIONS = {
-    "k": Option("Neighbours, k", bounds=(1, LARGEST_K), help="How many of the nearest training rows vote."),
+# These are fields of ModelSpec and SplitPlan, which hold their types and defaults.
+_OF_THE_MODEL = {
     "scaling": Option(
         "Scaling",
         {"standard": "Standard", "minmax": "Min-max", "robust": "Robust", "none": "None (raw units)"},
@@ -89,8 +58,11 @@ OPTIONS = {
         {"none": "All", "select": "The best few", "pca": "Principal components"},
         help="Chosen from training rows, again in each fold. Principal components are blends of the features "
         "that keep most of their variance.",
+        of_data=True,
     ),
-    "keep": Option("How many", bounds=(1, 2000)),
+    "keep": Option("How many", bounds=(1, 2000), of_data=True),
+}
+_OF_THE_SPLIT = {
     "test_share": Option("Test share", bounds=(0.05, 0.9), help="Rows that are set aside for the final verdict."),
     "scheme": Option(
         "Cross-validation",
@@ -101,18 +73,33 @@ OPTIONS = {
     "seed": Option("Seed", bounds=(0, 999_999), help="Decides the shuffle. The same seed gives the same figures."),
     "stratify": Option("Keep the class mix in each part"),
     "group_identical": Option("Keep identical rows together", help="Or else a copy can give away a test row."),
-    "measure": Option(
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    spec: ModelSpec = field(default_factory=ModelSpec)
+    plan: SplitPlan = field(default_factory=SplitPlan)
+    k: int = setting(5, "Neighbours, k", bounds=(1, LARGEST_K), help="How many of the nearest training rows vote.")
+    measure: str = setting(
+        "accuracy",
         "Score",
         {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "macro_f1": "Macro F1"},
         help="Accuracy is the share of rows predicted right. Balanced accuracy weighs every class alike. "
         "Macro F1 does too, and also counts false alarms.",
-    ),
-    "k_max": Option("Try k up to", {top: str(top) for top in (30, 50, 100, 200, LARGEST_K)}),
-    "reveal": Option("Test rows revealed"),
-    "projector": Option("Projector mode", help="Larger type and markers."),
-    "step": Option("Step", bounds=(0, 8), page=""),
-    "boundary": Option("Show", {"map": "Map", "side": "Side by side", "sketch": "Sketchpad"}, page="boundary"),
-    "view": Option(
+        of_data=True,
+    )
+    k_max: int = setting(50, "Try k up to", {top: str(top) for top in (30, 50, 100, 200, LARGEST_K)})
+    reveal: bool = setting(False, "Test rows revealed", of_data=True)
+    projector: bool = setting(False, "Projector mode", help="Larger type and markers.")
+
+    # Lesson
+    step: int = setting(0, "Step", bounds=(0, 8), page="")
+
+    # Boundary
+    boundary: str = setting("map", "Show", {"map": "Map", "side": "Side by side", "sketch": "Sketchpad"}, page="boundary")
+    view: str = setting(
+        "auto",
         "View",
         {
             "auto": "Automatic",
@@ -124,25 +111,29 @@ OPTIONS = {
         help="The model lives in as many dimensions as there are features; a view is a 2D surface through them. "
         "Automatic takes the simplest that agrees with the model on 95% of training rows, or else the best.",
         page="boundary",
-    ),
-    "x": Option("Across", page="boundary"),
-    "y": Option("Up", page="boundary"),
-    "refit": Option(
+        of_data=True,
+    )
+    x: str = setting("", "Across", page="boundary", of_data=True)
+    y: str = setting("", "Up", page="boundary", of_data=True)
+    refit: bool = setting(
+        False,
         "Refit on these two axes",
         help="Shows a different model, which knows only the two axes, as most tools do.",
         page="boundary",
-    ),
-    "pair": Option(
-        "Compare",
-        {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances"},
-        page="boundary",
-    ),
-    "other_k": Option("k on the right", bounds=(1, LARGEST_K), page="boundary"),
-    "other_metric": Option("Distance on the right", _METRICS, page="boundary"),
-    "tool": Option("Tool", {"add": "Add", "relabel": "Relabel", "remove": "Remove"}, page="sketchpad"),
-    "pen": Option("Class", {name: name for name in CLASSES}, page="sketchpad"),
-    "level": Option("Level", bounds=(1, 4), page="noise"),
-    "compare": Option(
+    )
+    pair: str = setting(
+        "k", "Compare", {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances"}, page="boundary"
+    )
+    other_k: int = setting(25, "k on the right", bounds=(1, LARGEST_K), page="boundary")
+    other_metric: str = setting("manhattan", "Distance on the right", _METRICS, page="boundary")
+    tool: str = setting("add", "Tool", {"add": "Add", "relabel": "Relabel", "remove": "Remove"}, page="sketchpad")
+    pen: str = setting("A", "Class", {name: name for name in CLASSES}, page="sketchpad")
+
+    # Choose k
+
+    # Compare
+    compare: str = setting(
+        "scaling",
         "Experiment",
         {
             "scaling": "Scaling",
@@ -153,9 +144,18 @@ OPTIONS = {
             "keep": "Fewer features",
         },
         page="compare",
-    ),
-    "keep_by": Option("Keep", {"select": "The best features", "pca": "Principal components"}, page="compare"),
-    "kind": Option(
+    )
+    keep_by: str = setting("select", "Keep", {"select": "The best features", "pca": "Principal components"}, page="compare")
+
+    # Noise
+    noise: str = setting(
+        "curve",
+        "Show",
+        {"curve": "Score", "grid": "Every k", "maps": "Before and after", "cause": "Cause and cure"},
+        page="noise",
+    )
+    kind: str = setting(
+        "junk_columns",
         "Kind of noise",
         {
             "junk_columns": "Junk columns",
@@ -164,13 +164,12 @@ OPTIONS = {
             "missing_cells": "Missing cells",
         },
         page="noise",
-    ),
-    "noise": Option(
-        "Show",
-        {"curve": "Score", "grid": "Every k", "maps": "Before and after", "cause": "Cause and cure"},
-        page="noise",
-    ),
-    "verdict": Option(
+    )
+    level: int = setting(2, "Level", bounds=(1, 4), page="noise")
+
+    # Verdict
+    verdict: str = setting(
+        "classes",
         "Show",
         {
             "classes": "By class",
@@ -180,13 +179,28 @@ OPTIONS = {
             "time": "Speed",
         },
         page="verdict",
-    ),
-    "predict": Option(
+    )
+
+    # Predict
+    predict: str = setting(
+        "row",
         "Take away",
         {"row": "One row", "file": "A file of rows", "code": "Show the code", "report": "Report"},
         page="predict",
-    ),
-}
+    )
+
+    def get(self, name: str) -> Any:
+        return getattr(next(part for part in (self, self.spec, self.plan) if hasattr(part, name)), name)
+
+    def set(self, **values: Any) -> "Settings":
+        """Names of the model's and the split's fields reach those."""
+        spec = {name: values.pop(name) for name in list(values) if hasattr(self.spec, name)}
+        plan = {name: values.pop(name) for name in list(values) if hasattr(self.plan, name)}
+        return replace(self, **{"spec": replace(self.spec, **spec), "plan": replace(self.plan, **plan), **values})
+
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings) if each.metadata}
+OPTIONS |= _OF_THE_MODEL | _OF_THE_SPLIT
 
 
 def label_of(name: str, value: Any) -> str:

@@ -1,28 +1,50 @@
 """Where a dataset comes from: a sample, one of the teacher's files, or a visitor's own bytes."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from knn_core import SAMPLES, KnnError
 from knn_core.data import Choices, ReadOptions, Table, read_table, sample_table
+from knn_core.project import SUFFIX, Project, open_project
 
 UPLOAD, SKETCH = "upload", "sketch"
-FILE_TYPES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "arff")
+FILE_TYPES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "arff", SUFFIX[1:])
 _TEACHER = "file:"
 
 
 @dataclass(frozen=True)
 class Source:
-    key: str = "wine"
+    key: str = "wine"  # a sample's name, file:NAME, upload:DIGEST or sketch
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: Choices = field(default_factory=Choices)
-    name: str = ""  # with `content`, for a visitor's own data
-    content: bytes | None = field(default=None, repr=False)
+    name: str = ""  # of a visitor's own data
+    content: bytes | None = field(default=None, repr=False)  # of the same, while it is in hand
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(":")[0]
 
     @property
     def is_private(self) -> bool:
-        return self.content is not None
+        return self.kind in (UPLOAD, SKETCH)
+
+    @property
+    def is_project(self) -> bool:
+        """Whether it is a project among the teacher's files."""
+        return self.key.startswith(_TEACHER) and self.key.lower().endswith(SUFFIX)
+
+    @property
+    def title(self) -> str:
+        return SAMPLES[self.key].title if self.key in SAMPLES else self.name or self.key.removeprefix(_TEACHER)
+
+    def bare(self) -> "Source":
+        """Without the bytes, for whatever must not keep them alive."""
+        return replace(self, content=None)
+
+
+class GoneError(KnnError):
+    """The data that was asked for is not on this server, or not this browser's."""
 
 
 def teacher_files() -> dict[str, Path]:
@@ -37,21 +59,28 @@ def teacher_files() -> dict[str, Path]:
 
 
 def shared_titles() -> dict[str, str]:
-    titles = {key: path.name for key, path in teacher_files().items()}
-    return titles | {key: sample.title for key, sample in SAMPLES.items()}
+    return {key: Source(key).title for key in (*teacher_files(), *SAMPLES)}
 
 
 def version_of(key: str) -> int:
     """Changes when the teacher saves the file again."""
-    return _teacher_file(key).stat().st_mtime_ns if key.startswith(_TEACHER) else 0
+    return teacher_file(key).stat().st_mtime_ns if key.startswith(_TEACHER) else 0
 
 
 def read_shared(key: str, options: ReadOptions, version: int) -> Table:
     """`version` only tells cached readings apart."""
-    return read_table(_teacher_file(key), options) if key.startswith(_TEACHER) else sample_table(key)
+    if Source(key).is_project:
+        return open_project(teacher_file(key)).table(options)
+    return read_table(teacher_file(key), options) if key.startswith(_TEACHER) else sample_table(key)
 
 
-def _teacher_file(key: str) -> Path:
+def read_set_up(key: str, version: int) -> Project:
+    """A teacher's project without its files' bytes."""
+    project = open_project(teacher_file(key))
+    return replace(project, file=replace(project.file, content=b""), new_rows=None)
+
+
+def teacher_file(key: str) -> Path:
     if path := teacher_files().get(key):
         return path
-    raise KnnError("That file is no longer offered. Choose another dataset.")
+    raise GoneError(f"{Source(key).title} is no longer offered on this server. Choose another dataset.")

@@ -1,16 +1,21 @@
-"""One visitor's state. No other module touches `st.session_state`."""
+"""One tab's state: what its address says, and the data loaded for it. No other module touches `st.session_state`."""
 
+import time
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knn_core import Dataset, KnnError
 from knn_core.data import Table
-from knn_core.maps.sketch import Sketch
-from knn_ui.session.settings import Settings
+from knn_ui import internals
+from knn_ui.session import identity
+from knn_ui.session.links import Link
+from knn_ui.session.released_links import Query
+from knn_ui.session.owners import Owner, Work, owner_of
+from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import Source
 
 
@@ -18,6 +23,7 @@ from knn_ui.session.sources import Source
 class Loaded:
     source: Source
     data: Dataset
+    version: int = 0  # of a teacher's file
 
 
 @dataclass(frozen=True)
@@ -39,42 +45,109 @@ class Pick:
 
 
 @dataclass
+class Trail:
+    """What this tab's address has said of late."""
+
+    page: str | None = None  # None until the first run
+    known: list[Query] = field(default_factory=list)  # addresses of our own that the browser may still send
+    followed: Query | None = None  # a link that is left in the address bar for as long as it is true
+    meaning: Query | None = None  # the last address in our own form
+    passed_bare: set[str] = field(default_factory=set)  # pages that a link without settings led to
+
+
+@dataclass(eq=False)
 class Visit:
     session: str
+    secret: str = field(repr=False)
+    source: Source = field(default_factory=Source)  # the dataset that the settings are for; bare
     settings: Settings = field(default_factory=Settings)
-    loaded: Loaded | None = None
-    wanted: Source | None = field(default_factory=Source)  # to be loaded at the start of the next run
-    failure: Failure | None = None
-    own: dict[str, Loaded] = field(default_factory=dict)  # the upload and the sketch
-    new_rows: Source | None = None
-    sketch: Sketch = field(default_factory=Sketch)
-    picks: dict[str, Pick] = field(default_factory=dict)  # for each map
-    guesses: dict[int, int] = field(default_factory=dict)  # for each step of the lesson
-    committed: bool = False  # to a k, in the lesson
+    start: Settings = field(default_factory=Settings)  # what the app opens with on that dataset
+    stated: set[str] = field(default_factory=set)  # settings to keep, while the starting point is not yet known
     exact: set[str] = field(default_factory=set)  # experiments to run on all rows
+    row: dict[str, str] = field(default_factory=dict)  # what was typed on Predict, by feature
+    drafts: dict[str, dict[str, str]] = field(default_factory=dict)  # likewise for other forms; in no link
+    loaded: Loaded | None = None  # None until `source` is loaded, and if it is gone
+    wanted: Source | None = None  # to be loaded in its place at the start of the next run
+    failure: Failure | None = None
+    picks: dict[str, Pick] = field(default_factory=dict)  # for each map
     notices: list[str] = field(default_factory=list)
-    link: tuple[object, Settings] | None = None  # the query last followed, and what it gave
-    last_event: float = 0
+    errors: list[str] = field(default_factory=list)
+    trail: Trail = field(default_factory=Trail)
+    remembered: object = None  # the set-up that this tab last gave its owner
+    secret_is_new: bool = False  # the browser has yet to fetch it
     renewals: int = 0  # part of the keys of widgets that must start afresh after use
-    lesson_k: dict[int, int] = field(default_factory=dict)  # for each step
+    active_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def owner(self) -> Owner:
+        return owner_of(self.secret)
+
+    @property
+    def work(self) -> Work:
+        """What the owner has done with this dataset: pinned attempts, looks at the test rows, earlier choices."""
+        return self.owner.works.setdefault(self.source.key, Work(self.source))
+
+    @property
+    def new_rows(self) -> Source | None:
+        """The file of rows to predict for this dataset."""
+        return self.work.new_rows and self.owner.with_content(self.work.new_rows)
+
+    @new_rows.setter
+    def new_rows(self, source: Source | None) -> None:
+        self.work.new_rows = source and source.bare()
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The settings that are not where the dataset starts."""
+        values = {name: self.settings.get(name) for name in OPTIONS}
+        return {name: value for name, value in values.items() if name in self.stated or value != self.start.get(name)}
+
+    @property
+    def link(self) -> Link:
+        """All that it takes to show the same again."""
+        return Link(self.source, self.changes, frozenset(self.exact), dict(self.row))
+
+    @property
+    def results_label(self) -> str:
+        """What this tab's private results are cached under. They go when no tab has that label."""
+        return f"{self.owner.id} {self.loaded.data.digest if self.loaded else ''}"
 
     def change(self, **values: Any) -> None:
-        self.settings = self.settings.set(**values)
+        before, self.settings = self.settings, self.settings.set(**values)
+        if _searches(before) != _searches(self.settings):
+            self.exact.clear()  # so that no change starts a long run unasked
 
-    def reset(self) -> None:
-        vars(self).update(vars(Visit(self.session, renewals=self.renewals, last_event=self.last_event)))
+    def show(self, link: Link) -> None:
+        """Put what `link` says in place of all that this tab shows."""
+        if self.loaded and self.loaded.source.bare() != link.source.bare():
+            self.loaded = None
+        self.source, self.wanted, self.failure, self.remembered = link.source.bare(), None, None, None
+        self.start = self.start if self.loaded else Settings()
+        self.settings, self.stated = self.start.set(**link.values), set() if self.loaded else set(link.values)
+        self.exact, self.row = set(link.exact), dict(link.row)
+        self.picks.clear()
 
 
-visits: dict[str, Visit] = {}  # by session, for the janitor
+def _searches(settings: Settings) -> tuple[object, ...]:
+    return settings.spec, settings.plan, max(settings.k, settings.k_max)
+
+
+sessions: set[str] = set()  # for the janitor, since Streamlit drops some without a word
+_visits: weakref.WeakValueDictionary[int, Visit] = weakref.WeakValueDictionary()
 
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
-        context = get_script_run_ctx()
-        st.session_state["visit"] = Visit(context.session_id if context else "")
+        secret = identity.secret_for(st.context.cookies.get(identity.COOKIE))
+        st.session_state["visit"] = new = Visit(internals.session_id(), secret)
+        _visits[id(new)] = new
+        sessions.add(new.session)
     current: Visit = st.session_state["visit"]
-    visits[current.session] = current
     return current
+
+
+def all_visits() -> list[Visit]:
+    return [each for reference in _visits.valuerefs() if (each := reference())]
 
 
 def settings() -> Settings:

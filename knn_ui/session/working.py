@@ -79,7 +79,7 @@ def on_behalf(*, private: bool, cells: int) -> Iterator[None]:
     visit = state.visit()
     before, status().cells = status().cells, cells
     try:
-        with cache.called_by(cache.Caller(visit.session if private else None, status().working)):
+        with cache.called_by(cache.Caller(visit.results_label if private else None, status().working)):
             yield
     finally:
         status().cells = before

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit import runtime
 
 from knn_core import Sweep
 from knn_core.arrays import Ints
 from knn_core.maps.explain import Explanation
+from knn_ui import internals
 from knn_ui.charts.palette import MAIN, QUIET
 from knn_ui.session import state
 from knn_ui.viewer.picture import Picture
@@ -72,12 +72,11 @@ def show(
 ) -> None:
     """`hint` says what a click does; without one, the map takes no clicks."""
     # A picture is fetched once, by its address, and so is not sent again with every rerun.
-    files = runtime.get_instance().media_file_mgr
-    urls = [files.add(each.picture.blob, "application/octet-stream", f"{key}.{i}") for i, each in enumerate(panels)]
+    urls = [internals.serve_bytes(each.picture.blob, f"{key}.{i}") for i, each in enumerate(panels)]
     data = describe(panels, urls, k, reveal=reveal, curves=curves)
     data |= {"hint": hint, "scale": 1.35 if state.settings().projector else 1}
     listener = state.listen(key, lambda value: _replay(value["events"], on_event))
-    _component(runtime.get_instance())(key=key, data=data, on_events_change=listener["on_change"])
+    _component(internals.server())(key=key, data=data, on_events_change=listener["on_change"])
 
 
 @cache
@@ -102,8 +101,8 @@ def _describe_panel(panel: Panel, url: str, reveal: bool) -> dict[str, Any]:
 
 def _replay(events: Sequence[Event] | None, on_event: Callable[[Event], object]) -> None:
     """The viewer sends its last few events each time, since quick clicks can share one rerun."""
-    visit = state.visit()
+    owner = state.visit().owner
     for event in events or ():
-        if event["at"] > visit.last_event:
-            visit.last_event = event["at"]
+        if event["at"] > owner.last_event:
+            owner.last_event = event["at"]
             on_event(event)

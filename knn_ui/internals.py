@@ -1,0 +1,77 @@
+"""All use of what Streamlit does not promise to keep. requirements.txt bounds its version for this file's sake."""
+
+import gc
+import socket
+import sys
+from contextlib import suppress
+
+from starlette.formparsers import MultiPartParser
+from streamlit import runtime
+from streamlit.navigation.page import StreamlitPage as Page
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+__all__ = ["Page"]
+
+
+def server() -> object:
+    """Something that stands for the running server, and is another for the next one."""
+    return runtime.get_instance()
+
+
+def session_id() -> str:
+    """Of the connection that the running script serves."""
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def came_by_history() -> bool:
+    """Whether Back or Forward started this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
+def is_connected(session: str) -> bool:
+    """Whether a browser is at the other end now."""
+    return runtime.exists() and runtime.get_instance().is_active_session(session)
+
+
+def serve_bytes(content: bytes, place: str) -> str:
+    """An address for `content`, which lasts until other content takes that place on the page."""
+    return runtime.get_instance().media_file_mgr.add(content, "application/octet-stream", place)
+
+
+def drop_uploads(session: str) -> None:
+    """Free the uploader's copies of a session's files."""
+    runtime.get_instance().uploaded_file_mgr.remove_session_files(session)
+
+
+def drop_files(session: str) -> None:
+    """Free a session's uploads, pictures and downloads. Streamlit lets a session expire without doing so."""
+    running = runtime.get_instance()
+    drop_uploads(session)
+    running.dataframe_source_mgr.clear_all_for_session(session)
+    running.media_file_mgr.clear_session_refs(session)
+    running.media_file_mgr.remove_orphaned_files()
+
+
+def end_session(session: str) -> None:
+    """Close a session and free its files. Only for the server's own thread."""
+    runtime.get_instance().close_session(session)
+    drop_files(session)
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette moves an upload of over 1 MB to a temporary file. Streamlit enforces the size limit."""
+    MultiPartParser.spool_max_size = sys.maxsize
+
+
+def send_without_delay(port: int) -> None:
+    """Streamlit's socket keeps Nagle's algorithm on, which holds every rerun's reply back by 40 ms.
+
+    It offers no handle on that socket, so it is looked for. Connections inherit the setting.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                if each.getsockname()[1] == port:
+                    each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

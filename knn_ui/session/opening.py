@@ -1,0 +1,101 @@
+"""Which settings a dataset opens with: where it starts, what the visitor brings along, and what they left there."""
+
+from typing import Any
+
+from knn_core import Attempt, Dataset, Project
+from knn_ui.jobs import cache
+from knn_ui.session import guesses, links
+from knn_ui.session.links import Link
+from knn_ui.session.owners import MOST_ATTEMPTS, Work
+from knn_ui.session.settings import OPTIONS, Settings
+from knn_ui.session.sources import Source, read_set_up, version_of
+from knn_ui.session.state import Loaded, Visit
+
+SET_UP = [name for name, option in OPTIONS.items() if option.page is None and name != "projector"]
+
+
+def starting_settings(data: Dataset) -> Settings:
+    return Settings()
+
+
+def fitted(settings: Settings, start: Settings, data: Dataset) -> Settings:
+    """What does not fit the data falls back to where the data starts."""
+    return settings
+
+
+def teachers_project(source: Source) -> Project | None:
+    return cache.compute(read_set_up, source.key, version_of(source.key)) if source.is_project else None
+
+
+def link_in(project: Project) -> tuple[Link, list[str]]:
+    """A project's settings, checked as a link's are."""
+    saved = Settings(project.spec, project.plan, project.k, project.measure, reveal=project.revealed)
+    values = {name: saved.get(name) for name in SET_UP if name not in project.view}
+    link, notices = links.from_query(project.view | links.to_query(Link(values=values)))
+    return link, [notice.replace("link's", "project's", 1) for notice in notices]
+
+
+def take_over(work: Work, project: Project) -> None:
+    """Add a project's attempts and looks to an owner's."""
+    work.attempts = tuple(dict.fromkeys((*project.attempts, *work.attempts)))[:MOST_ATTEMPTS]
+    work.looks = max(work.looks, project.looks)
+    if project.revealed and project.looks:
+        work.looked_with.add(Attempt("", project.choices, project.spec, project.plan, project.k, project.measure))
+
+
+def adopt(visit: Visit, loaded: Loaded, start: Settings, project: Project | None) -> None:
+    """Make `loaded` the tab's dataset. `project` is the teacher's, if the data lies in one."""
+    before, source, data = visit.loaded, loaded.source.bare(), loaded.data
+    work = visit.owner.works.get(source.key)
+    if project:
+        start = start.set(**link_in(project)[0].values)
+    if source.key != visit.source.key:
+        left_there = work.changes if work else {}
+        settings = start.set(**_brought_along(visit, to_project=bool(project)) | left_there)
+    elif before is None:
+        settings = start.set(**visit.changes)
+    elif (before.data.target, before.data.task) != (data.target, data.task):
+        settings = start.set(**_brought_along(visit, to_project=False))
+    else:
+        settings = visit.settings
+    if source.key != visit.source.key or (before and before.data is not data):
+        visit.picks.clear()
+        visit.exact.clear()
+        visit.row = visit.row if source.key == visit.source.key else {}
+    visit.source, visit.start, visit.settings, visit.stated = source, start, fitted(settings, start, data), set()
+    visit.loaded, visit.wanted, visit.failure = loaded, None, None
+    if project and work is None:
+        take_over(visit.work, project)
+
+
+def reset(visit: Visit) -> None:
+    """The model and the split go back to where the dataset starts. The data and the page stay."""
+    visit.change(**{name: visit.start.get(name) for name in SET_UP})
+    visit.exact.clear()
+
+
+def remember(visit: Visit) -> None:
+    """Leave the set-up with its owner, for when they pick this dataset again. Merely to open a link changes none."""
+    set_up = visit.source, {name: value for name, value in visit.changes.items() if name in SET_UP}
+    if visit.remembered not in (None, set_up) or visit.source.key not in visit.owner.works:
+        visit.work.source, visit.work.changes = set_up
+    visit.remembered = set_up
+
+
+def attempt(visit: Visit, name: str) -> Attempt:
+    """The tab's set-up, for `visit.work.pin`."""
+    assert visit.loaded
+    settings = visit.settings
+    return Attempt(name, guesses.settled(visit.loaded.data), settings.spec, settings.plan, settings.k, settings.measure)
+
+
+def count_look(visit: Visit) -> None:
+    """Each set-up for which the test rows are on show counts once."""
+    if visit.settings.reveal and (seen := attempt(visit, "")) not in visit.work.looked_with:
+        visit.work.looked_with.add(seen)
+        visit.work.looks += 1
+
+
+def _brought_along(visit: Visit, *, to_project: bool) -> dict[str, Any]:
+    staying = [name for name, option in OPTIONS.items() if option.of_data or (to_project and name in SET_UP)]
+    return {name: value for name, value in visit.changes.items() if name not in staying}

@@ -1,0 +1,84 @@
+"""A tab's work into a project file, and a project file into a tab."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+
+from knn_core import SAMPLES, DataFile, KnnError, ModelSpec, Project, SplitPlan, open_project, save_project
+from knn_core.maps.sketch import CLASSES, MOST_POINTS, SIDE
+from knn_ui.session import guesses, links, opening, uploads
+from knn_ui.session.settings import OPTIONS
+from knn_ui.session.sources import SKETCH, Source, teacher_file
+from knn_ui.session.state import Visit
+
+_STORED_BY_NAME = {"k", "measure", "reveal", *(each.name for part in (ModelSpec, SplitPlan) for each in fields(part))}
+
+
+def saver(visit: Visit) -> Callable[[], bytes]:
+    """What packs the work as it stands now. The packing waits until someone downloads it."""
+    assert visit.loaded
+    source, settings, work, new_rows = visit.loaded.source, visit.settings, visit.work, visit.new_rows
+    others = {name: settings.get(name) for name in OPTIONS if name not in {*_STORED_BY_NAME, "projector"}}
+    view = links.to_query(replace(visit.link, source=Source(), values=others))
+    project = Project(
+        DataFile(source.key) if source.key in SAMPLES else _file_of(source),
+        "sample" if source.key in SAMPLES else "sketch" if source.key == SKETCH else "file",
+        guesses.settled(visit.loaded.data),
+        settings.spec,
+        settings.plan,
+        settings.k,
+        settings.measure,
+        settings.reveal,
+        work.looks,
+        work.attempts,
+        visit.owner.sketch.points,
+        new_rows and _file_of(new_rows),
+        {name: texts for name, texts in view.items() if name != "data"},
+    )
+    is_teachers = not source.is_private and source.key not in SAMPLES
+    return lambda: save_project(_with_teachers_data(project, source) if is_teachers else project)
+
+
+def open_in(visit: Visit, content: bytes) -> None:
+    """Show a saved project. One that is refused changes nothing."""
+    project, owner = open_project(content), visit.owner
+    _require_drawable(project)
+    if project.origin == "sample":
+        project.table()  # refuses a sample that this release lacks
+        source = Source(project.file.name)
+    elif project.origin == "sketch":
+        source = Source(SKETCH, name=project.file.name)
+    else:
+        source = _held(visit, project.file)
+    new_rows = project.new_rows and _held(visit, project.new_rows)
+    if project.sketch:
+        owner.sketch = owner.sketch.replaced_by(project.sketch)
+    link, notices = opening.link_in(project)
+    values = {**link.values, "projector": visit.settings.projector}
+    visit.show(replace(link, source=replace(source, choices=project.choices), values=values))
+    visit.notices += notices
+    visit.new_rows, visit.remembered = new_rows or visit.new_rows, ()
+    opening.take_over(visit.work, project)
+
+
+def _file_of(source: Source) -> DataFile:
+    return DataFile(source.title, source.content or b"", source.options)
+
+
+def _held(visit: Visit, file: DataFile) -> Source:
+    return replace(uploads.hold(visit, file.name or "data", file.content), options=file.reading)
+
+
+def _with_teachers_data(project: Project, source: Source) -> Project:
+    """The bytes go along, so that the project opens on a server that lacks the file."""
+    path = teacher_file(source.key)
+    if not source.is_project:
+        return replace(project, file=replace(project.file, content=path.read_bytes()))
+    inner = open_project(path)
+    origin = "file" if inner.origin == "sketch" else inner.origin
+    return replace(project, origin=origin, file=replace(inner.file, reading=source.options))
+
+
+def _require_drawable(project: Project) -> None:
+    on_pad = all(label in CLASSES and max(abs(x), abs(y)) <= 100 * SIDE for x, y, label in project.sketch)
+    if not on_pad or len(project.sketch) > MOST_POINTS:
+        raise KnnError("This project's sketch is damaged. Save the project again.")
