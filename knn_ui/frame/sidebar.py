@@ -35,8 +35,13 @@ def dataset_menu() -> None:
     own = {key: work.source for key, work in reversed(list(visit.owner.works.items())) if visit.owner.holds(key)}
     titles = {key: f"Yours: {source.name}" for key, source in own.items()} | shared_titles()
     shown = visit.source.key if visit.loaded and visit.source.key in titles else None
+
+    def switch(key: str | None) -> None:
+        if key:
+            loading.pick(Source(key))
+
     # The menu is a new widget when its titles change, or it would go on showing the old one.
-    bound = state.bind(f"dataset {hash(tuple(titles.values()))}", shown, lambda key: key and loading.pick(Source(key)))
+    bound = state.bind(f"dataset {hash(tuple(titles.values()))}", shown, switch)
     st.selectbox("Dataset", list(titles), format_func=titles.__getitem__, **bound)
 
 

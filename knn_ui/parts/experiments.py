@@ -14,8 +14,8 @@ from knn_ui.charts import curves
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, markup
 from knn_ui.parts.controls import setter
-from knn_ui.session.lab import Lab
 from knn_ui.session import address
+from knn_ui.session.lab import Lab
 from knn_ui.wording.text import md
 
 SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")

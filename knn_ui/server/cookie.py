@@ -25,7 +25,9 @@ class OwnerCookie:
 def _give_cookie(request: HTTPConnection, reply: MutableHeaders) -> None:
     sent = request.cookies.get(identity.COOKIE)
     # Browsers withhold the cookie from what another site asks for; a new one would replace it.
-    is_withheld = request.headers.get("sec-fetch-site") == "cross-site" and request.headers.get("sec-fetch-dest") != "document"
+    is_withheld = (
+        request.headers.get("sec-fetch-site") == "cross-site" and request.headers.get("sec-fetch-dest") != "document"
+    )
     if (secret := identity.secret_for(sent)) != sent and not is_withheld:
         is_secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
         cookie = f"{identity.COOKIE}={secret}; Max-Age={_A_YEAR}; Path=/; HttpOnly; SameSite=Lax"

@@ -7,7 +7,7 @@ import streamlit as st
 
 from knn_ui import internals
 from knn_ui.session import guesses, links, navigation, state
-from knn_ui.session.released_links import OF_THIS_RELEASE, Query, as_of_today, page_today
+from knn_ui.session.released_links import Query, as_of_today, page_today
 from knn_ui.session.state import Trail, Visit
 
 _MOST_KNOWN = 20
@@ -61,7 +61,7 @@ def to_share(visit: Visit, page: str) -> str:
     link = visit.link
     source = replace(link.source, choices=guesses.settled(visit.loaded.data)) if visit.loaded else link.source
     link = replace(link, source=source, values=links.in_full(visit.settings, page) | dict(link.values))
-    return f"{st.context.url or ''}?{urlencode(links.to_query(link, visit.secret) | OF_THIS_RELEASE, doseq=True)}"
+    return f"{st.context.url or ''}?{urlencode(links.to_query(link, visit.secret), doseq=True)}"
 
 
 def _in_address_bar() -> Query:

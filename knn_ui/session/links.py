@@ -9,7 +9,7 @@ from knn_core import ModelSpec, SplitPlan
 from knn_core.data import KINDS, Choices, ReadOptions
 from knn_ui.session import identity
 from knn_ui.session.link_values import field_types, from_texts, to_texts
-from knn_ui.session.released_links import Query, as_of_today
+from knn_ui.session.released_links import OF_THIS_RELEASE, Query, as_of_today
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import SKETCH, UPLOAD, Source, shared_titles
 
@@ -40,10 +40,10 @@ def to_query(link: Link, secret: str = "") -> Query:
     settings = {name: to_texts(value, _TYPES[name]) for name, value in link.values.items()}
     settings |= {_EXACT: sorted(link.exact)} if link.exact else {}
     if not source.is_private:
-        return {"data": [source.key]} | of_data | settings
+        return {"data": [source.key]} | of_data | settings | OF_THIS_RELEASE
     of_data |= {name: settings.pop(name) for name, value in link.values.items() if _is_users_text(name, value)}
     sealed = identity.seal(urlencode({"key": source.key, "name": source.name} | of_data, doseq=True), secret)
-    return {"data": [source.kind]} | settings | {_SEALED: [sealed]}
+    return {"data": [source.kind]} | settings | OF_THIS_RELEASE | {_SEALED: [sealed]}
 
 
 def from_query(query: Mapping[str, Sequence[str]], secret: str = "") -> tuple[Link, list[str]]:
@@ -90,7 +90,7 @@ def _setting(name: str, texts: Sequence[str]) -> Any:
 
 
 def _source_query(source: Source) -> Query:
-    query = {}
+    query: Query = {}
     for name, part in _PART_OF.items():
         value = getattr(getattr(source, part), name)
         if name == "kinds":

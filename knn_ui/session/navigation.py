@@ -6,7 +6,6 @@ import streamlit as st
 
 from knn_ui.internals import Page
 from knn_ui.session import links, state
-from knn_ui.session.released_links import OF_THIS_RELEASE
 from knn_ui.session.settings import Settings
 from knn_ui.session.sources import Source
 
@@ -33,5 +32,5 @@ def link_to(path: str, label: str | None = None, **look: Any) -> None:
 def link_with(path: str, label: str, source: Source, settings: Settings) -> None:
     """A link to a page with other, shared data and these settings."""
     values = links.in_full(settings.set(projector=state.settings().projector), path)
-    query = links.to_query(links.Link(source, values)) | OF_THIS_RELEASE
+    query = links.to_query(links.Link(source, values))
     st.page_link(_pages[path], label=label, icon=":material/arrow_forward:", query_params=query)

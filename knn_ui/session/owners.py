@@ -92,7 +92,9 @@ def expire() -> bool:
     """Drop those who have been away too long. Returns whether there were any."""
     by_age = sorted(list(owners.items()), key=lambda item: item[1].seen_at)  # noqa: C414 (others add meanwhile)
     since = time.monotonic() - 60 * minutes_kept()
-    away = [secret for at, (secret, owner) in enumerate(by_age) if owner.seen_at < since or at < len(by_age) - _MOST_OWNERS]
+    away = [
+        secret for at, (secret, owner) in enumerate(by_age) if owner.seen_at < since or at < len(by_age) - _MOST_OWNERS
+    ]
     for secret in away:
         owners.pop(secret, None)
     for retired in list(identity.successors):

@@ -31,11 +31,10 @@ def saver(visit: Visit) -> Callable[[], bytes]:
         work.looks,
         work.attempts,
         visit.owner.sketch.points,
-        new_rows and _file_of(new_rows),
-        {name: texts for name, texts in view.items() if name != "data"},
+        _file_of(new_rows) if new_rows else None,
+        {name: texts for name, texts in view.items() if name not in ("data", "v")},
     )
-    is_teachers = not source.is_private and source.key not in SAMPLES
-    return lambda: save_project(_with_teachers_data(project, source) if is_teachers else project)
+    return lambda: save_project(_with_teachers_data(project, source) if source.is_teachers else project)
 
 
 def open_in(visit: Visit, content: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from knn_ui.session.settings import OPTIONS
+from knn_ui.session.sources import Source
 
 Query = dict[str, list[str]]
 
@@ -21,18 +22,18 @@ ALIASES: dict[tuple[str, str], dict[str, str]] = {
     ("predict", "report"): {"predict": "code"},
 }
 
-# Share in release 1 wrote all of these out. What has been added since must not change such a link's figures.
-_ALL_OF_RELEASE_1 = {"k", "scaling", "metric", "weights", "ties", "gaps", "reduce", "test_share", "scheme", "seed"}
-_ALL_OF_RELEASE_1 |= {"p", "keep", "folds", "stratify", "group_identical", "measure", "k_max", "reveal", "projector"}
-_AS_IN_RELEASE_1 = {"task": ["classification"], "balance": ["0"], "learn": ["none"], "by": ["rows"]}
+OF_THIS_RELEASE = {"v": ["2"]}  # in every address that the app writes
 
-OF_THIS_RELEASE = {"v": ["2"]}  # tells today's links, where they are written in full, from those
+# Release 1 started every dataset alike. The samples still start so; a teacher's file may not.
+_AS_IN_RELEASE_1 = {"k": ["5"], "measure": ["accuracy"], "balance": ["0"], "learn": ["none"], "by": ["rows"]}
 
 
 def as_of_today(query: Mapping[str, Sequence[str]]) -> Query:
     today = {name: list(texts) for name, texts in query.items()}
-    if today.keys() >= _ALL_OF_RELEASE_1 and "v" not in today:
-        today = _AS_IN_RELEASE_1 | today
+    source = Source(today.get("data", [""])[-1])
+    if "v" not in today and source.is_teachers and not source.is_project:
+        was_shared = "k_max" in today and "measure" in today  # so it did open, which it could only with classes
+        today = _AS_IN_RELEASE_1 | ({"task": ["classification"]} if was_shared else {}) | today
     for name, instead in _aliases_in(query).items():
         del today[name]
         today |= {other: [text] for other, text in instead.items()}

@@ -23,7 +23,7 @@ class Option:
     choices: Mapping[Any, str] | None = None
     bounds: tuple[float, float] | None = None
     help: str | None = None
-    page: str | None = None  # the only page that it matters on; without one it is part of the set-up, which Reset resets
+    page: str | None = None  # the only page that it matters on; with none it is of the set-up, which Reset resets
     of_data: bool = False  # it makes sense for one dataset and target only, so it is not taken along to another
 
 
@@ -97,7 +97,9 @@ class Settings:
     step: int = setting(0, "Step", bounds=(0, 8), page="")
 
     # Boundary
-    boundary: str = setting("map", "Show", {"map": "Map", "side": "Side by side", "sketch": "Sketchpad"}, page="boundary")
+    boundary: str = setting(
+        "map", "Show", {"map": "Map", "side": "Side by side", "sketch": "Sketchpad"}, page="boundary"
+    )
     view: str = setting(
         "auto",
         "View",
@@ -122,7 +124,10 @@ class Settings:
         page="boundary",
     )
     pair: str = setting(
-        "k", "Compare", {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances"}, page="boundary"
+        "k",
+        "Compare",
+        {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances"},
+        page="boundary",
     )
     other_k: int = setting(25, "k on the right", bounds=(1, LARGEST_K), page="boundary")
     other_metric: str = setting("manhattan", "Distance on the right", _METRICS, page="boundary")
@@ -145,7 +150,9 @@ class Settings:
         },
         page="compare",
     )
-    keep_by: str = setting("select", "Keep", {"select": "The best features", "pca": "Principal components"}, page="compare")
+    keep_by: str = setting(
+        "select", "Keep", {"select": "The best features", "pca": "Principal components"}, page="compare"
+    )
 
     # Noise
     noise: str = setting(

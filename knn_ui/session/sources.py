@@ -30,9 +30,13 @@ class Source:
         return self.kind in (UPLOAD, SKETCH)
 
     @property
+    def is_teachers(self) -> bool:
+        return self.key.startswith(_TEACHER)
+
+    @property
     def is_project(self) -> bool:
         """Whether it is a project among the teacher's files."""
-        return self.key.startswith(_TEACHER) and self.key.lower().endswith(SUFFIX)
+        return self.is_teachers and self.key.lower().endswith(SUFFIX)
 
     @property
     def title(self) -> str:

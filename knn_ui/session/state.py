@@ -13,8 +13,8 @@ from knn_core.data import Table
 from knn_ui import internals
 from knn_ui.session import identity
 from knn_ui.session.links import Link
-from knn_ui.session.released_links import Query
 from knn_ui.session.owners import Owner, Work, owner_of
+from knn_ui.session.released_links import Query
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import Source
 

@@ -94,8 +94,7 @@ def _make_room(size: int) -> None:
     ]
     lacking = bytes_held() + size - budget()
     if lacking > sum(len(upload.content) for upload, _, _ in idle):
-        raise KnnError(
-"The server holds as many uploads as it may. Try a smaller file, or try again in some minutes."        )
+        raise KnnError("The server holds as many uploads as it may. Try a smaller file, or try again in some minutes.")
     for upload, owner, key in sorted(idle, key=lambda each: each[0].used_at):
         if lacking > 0:
             lacking -= len(upload.content)

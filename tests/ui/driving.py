@@ -2,11 +2,15 @@
 
 import re
 from pathlib import Path
+from unittest import mock
+from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import app
+from knn_ui.session import identity
 from knn_ui.session.settings import OPTIONS
 
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -18,11 +22,38 @@ TABS = {
 }
 
 
-def open_page(page, **query):
+def open_page(page, *, browser=None, **query):
+    """In a new tab: of a new browser, or of the one in which the tab `browser` is open."""
     test = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
-    test.query_params.update({name: str(value) for name, value in query.items()})
-    run(test)
+    test.query_params.update({name: each if isinstance(each, list) else str(each) for name, each in query.items()})
+    cookies = {identity.COOKIE: visit(browser).secret} if browser else {}
+    with mock.patch.object(type(st.context), "cookies", cookies):
+        run(test)
     return test if page == "lesson" else go(test, page)
+
+
+def reload(test):
+    return open_page(page_of(test), browser=test, **test.query_params)
+
+
+def page_of(test):
+    return visit(test).trail.page or "lesson"
+
+
+def shared_link(test):
+    """The query of the link that Share shows."""
+    test.session_state["share"] = True
+    return parse_qs(urlsplit(run(test).sidebar.code[0].value).query, keep_blank_values=True)
+
+
+def saved_project(test):
+    """What Save downloads."""
+    saver = []
+    test.session_state["save"] = True
+    with mock.patch.object(st, "download_button", lambda label, data, *_, **__: saver.append((label, data))):
+        run(test)
+    test.session_state["save"] = False
+    return dict(saver)["Download the project"]()
 
 
 def run(test):
@@ -46,7 +77,7 @@ def click(test, label):
 
 
 def upload(test, name, content):
-    test.file_uploader[0].upload(name, content)
+    test.main.file_uploader[0].upload(name, content)
     return run(test)
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from knn_core.data import Choices
-from knn_ui.session import links
+from knn_ui.session import identity, links
+from knn_ui.session.links import Link
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import Source
 from tests.ui.driving import open_page, text, visit
@@ -20,12 +21,14 @@ def test_settings_make_the_round_trip(seed):
     settings = Settings().set(**(values | flags))
     choices = Choices("sex", ("a,b",), ("year",), (("c", "category"), ("d", "number")), (("e=f", "0"),), 3)
     source = Source("penguins", choices=choices)
-    assert links.from_query(links.to_query(settings, source, "boundary")) == (settings, source, [])
+    assert links.from_query(links.to_query(link := Link(source, links.in_full(settings, "boundary")))) == (link, [])
 
 
 def test_an_upload_is_never_in_a_link():
     source = Source("upload", choices=Choices("secret"), name="secret.csv", content=b"secret")
-    assert "secret" not in str(links.to_query(Settings(x="secret", y="secret"), source, "boundary"))
+    assert "secret" not in str(
+        links.to_query(Link(source, {"x": "secret"}, row={"secret": "1"}), identity.new_secret())
+    )
 
 
 @pytest.mark.parametrize(

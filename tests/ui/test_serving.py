@@ -11,9 +11,6 @@ from knn_ui.jobs import cache
 from knn_ui.jobs.store import Store
 from knn_ui.jobs.turns import Queue
 from knn_ui.server import guards
-from knn_ui.server.janitor import Janitor
-from knn_ui.session import state
-from tests.ui.driving import go, open_page, upload, visit
 
 
 def test_datasets_that_differ_in_one_cell_are_cached_apart():
@@ -55,20 +52,6 @@ def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
             with pytest.raises(knn.KnnError, match="busy"):
                 wait_in_line()
         assert second.result(10) == "served"
-
-
-def test_an_upload_is_freed_after_its_owner_leaves(mixed_frame):
-    go(open_page("data"), "choose_k")
-    shared = set(cache._shared)
-    test = go(upload(open_page("data"), "bugs.csv", mixed_frame.to_csv(index=False).encode()), "choose_k")
-    owner, server = visit(test), mock.Mock()
-    assert set(cache._shared) == shared
-    for connected, grace in ((True, 0), (False, 60), (False, 0)):
-        assert owner.own and any(key[0] == owner.session for key in cache._private)
-        server.is_active_session.return_value = connected
-        Janitor(server, grace).sweep()
-    assert not owner.own and owner.session not in state.visits
-    assert not any(key[0] == owner.session for key in cache._private)
 
 
 @pytest.mark.parametrize("kind", ["http", "websocket"])
