@@ -106,7 +106,7 @@ def _sidebar_foot(path: str) -> None:
     keeping.forget_button()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=86_400)
 def _rerun_on_reconnecting() -> None:
     """A browser that has a timer reruns when it reconnects. Without one, it shows a page that no longer answers."""
 

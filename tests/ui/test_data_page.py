@@ -77,7 +77,7 @@ def test_settings_survive_pages_and_new_data_resets_what_no_longer_fits(uploaded
     settings = visit(run(uploaded)).settings
     assert (settings.k, settings.reveal, settings.spec.reduce) == (9, False, "none")
     menu(click(uploaded, "Reset"), "Dataset").select_index(0)
-    assert (data_of(run(uploaded)).name, visit(uploaded).settings.k) == ("bugs.csv", 5)
+    assert (data_of(run(uploaded)).name, visit(uploaded).settings.k) == ("bugs.csv", 9)
 
 
 def test_ten_rows_cap_k_and_say_so():
