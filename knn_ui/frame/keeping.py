@@ -43,11 +43,12 @@ def forget_button() -> None:
 
 
 def _share(visit: Visit, page: str) -> None:
-    st.code(address.to_share(visit, page), language=None, wrap_lines=True, width=420)
+    st.code(address.to_share(visit, page), language=None, width=320)
     st.caption(
         "Your own data is never in a link: only this browser can open it. To hand it on, use Save."
         if visit.source.is_private
-        else "This link opens the same page, dataset and settings, on any computer."
+        else "This link opens the same page, dataset and settings, on any computer.",
+        width=320,
     )
 
 

@@ -30,13 +30,16 @@ def run(page: Page, pages: list[Page]) -> None:
     address.follow(visit, path)
     st.set_page_config(f"{page.title} · k-NN Lab", "📍", "wide")
     st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))
-    menu = st.container(key="menu", horizontal=True, gap=None)
+    menu = st.container(key="menu", horizontal=True, vertical_alignment="center", gap=None)
     with working.showing_status(), plain_errors():
         found = _settled(visit)
         address.publish(visit)
         with menu:
             for each in navigation.paths():
                 navigation.link_to(each)
+            if path and isinstance(found, Loaded):
+                subject = f"**{md(found.source.title)}** · predicting **{md(found.data.target)}**"
+                st.container(key="subject", width="content").caption(subject)
         with st.container(key="notices"):
             _rerun_on_reconnecting()
             _show_notices(visit, path)
@@ -77,8 +80,6 @@ def _settled(visit: Visit) -> Loaded | str:
 
 def _run_on(loaded: Loaded, visit: Visit, page: Page) -> None:
     opening.count_look(visit)
-    subject = f"**{md(loaded.source.title)}** · predicting **{md(loaded.data.target)}**"
-    st.container(key="subject").caption(subject)
     with working.on_behalf(private=loaded.source.is_private, cells=loaded.data.X.size):
         with st.sidebar:
             sidebar.dataset_menu()
