@@ -5,6 +5,7 @@ and it refuses a folder that is read-only. All our use of its private names is h
 """
 
 import hashlib
+import os
 import pickle
 import sys
 import uuid
@@ -59,7 +60,7 @@ class _KernelCache(NullCache):
 
 
 def _folders() -> list[Path]:
-    if chosen := numba.config.CACHE_DIR:  # NUMBA_CACHE_DIR
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen)]
     usual = platformdirs.user_cache_path("knn-lab", appauthor=False), Path(__file__).with_name("__pycache__")
     return [folder for folder in usual if folder.is_absolute()]  # with no home, "~" stays as it is

@@ -7,12 +7,13 @@ Positions count elements of a C-ordered float32 array and are not checked.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
+FIT_ONE_REGISTER = bool(binding.get_host_cpu_features().get("avx512f"))
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTS = ir.VectorType(ir.IntType(32), WIDTH)
 
@@ -90,7 +91,7 @@ def multiply_add(builder: Any, a: Any, b: Any, total: Any) -> Any:
 
 
 @_operation(_LANES)
-def gap(builder: Any, a: Any, b: Any) -> Any:
+def difference(builder: Any, a: Any, b: Any) -> Any:
     return _llvm(builder, "fabs", builder.fsub(a, b))
 
 

@@ -44,15 +44,14 @@ def run_each(task: Callable[[Item], Result], items: Sequence[Item], *, cost: flo
     return [task(item) for item in progress.steps(items)]
 
 
-def run_blocks(task: Callable[[slice], None], count: int, *, cost: float, multiple: int = 1) -> None:
-    """Cover range(count) with `task(block)`; `cost` is that of one element."""
+def run_blocks(task: Callable[[slice], Result], count: int, *, cost: float, multiple: int = 1) -> list[Result]:
+    """Cover range(count) with `task(block)`, and give the results in order; `cost` is that of one element."""
     total = count * cost
     if total < WORTH_A_THREAD:
-        task(slice(0, count))
-        return
+        return [task(slice(0, count))]
     blocks = THREADS * int(total / LONGEST_TASK / THREADS + 1)
     size = multiple * -(-count // (blocks * multiple))
-    _share_out(task, [slice(*ends) for ends in pairwise([*range(0, count, size), count])])
+    return _share_out(task, [slice(*ends) for ends in pairwise([*range(0, count, size), count])])
 
 
 def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

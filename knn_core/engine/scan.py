@@ -1,229 +1,148 @@
 """Exact search by looking at every row: a float32 filter, then float64 for the few that pass.
 
-Sixteen queries share a SIMD register. Each chunk of training rows is scored against them; the k smallest
-group minima so far bound the k-th distance; rows within that bound, widened by the worst rounding error,
-are held, and only those still within it at the end get the exact distance.
+Each chunk of training rows is scored against a block of queries. The k smallest scores so far bound the k-th
+distance; rows within that bound, widened by the worst rounding error, are held, and only those still within it at
+the end get the exact distance.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.arrays import Floats, Ints, kernel_input
+from knn_core.arrays import Floats, Ints
 from knn_core.engine import lanes, pool
+from knn_core.engine.block import BLOCK, Block, keep_smallest, list_passing, new_block, start_block
 from knn_core.engine.distance import distance, offer
-from knn_core.engine.jit import helper, kernel, subroutine, summing_helper
+from knn_core.engine.jit import kernel, subroutine
 from knn_core.engine.lanes import WIDTH
-from knn_core.engine.scores import TILE, cutoff_for, reach_of, score_rows, shrink
+from knn_core.engine.rough import RoughRows, RoughTrain
+from knn_core.engine.scores import PANELS_AT_ONCE, TILE, greatest_distance, greatest_score, score_rows
 
-_BLOCK = 8 * WIDTH  # queries that share one pass over the training rows
-_CHUNK_BYTES = 2_000_000  # a chunk and its scores stay in the cache
-
-
-class _Side(NamedTuple):
-    """Training rows or queries."""
-
-    exact: Floats  # (rows, features) float64
-    rough: Floats  # centred and scaled, float32, padded to whole tiles
-    lengths: Floats  # of the rough rows; squared for Euclidean
+_CHUNK_BYTES = 1_500_000  # a chunk and its scores stay in the cache
 
 
-class _Scratch(NamedTuple):
-    panels: Floats  # (panels, features, WIDTH) the block's queries, one in each lane
-    scores: Floats  # (chunk rows, WIDTH)
-    minima: Floats  # (chunk tiles, WIDTH) the least score in each tile
-    smallest: Floats  # (panels, k, WIDTH) the k smallest group minima so far, ascending
-    cutoffs: Floats  # (block,) a row that scores higher is no neighbour
-    held_rows: Ints  # (block, capacity)
-    held_scores: Floats
-    exact: Floats  # (capacity,) distances of one query's held rows
-    held: Ints  # (block,) counts
-    filled: Ints  # (block,) places filled in the answer
-    power: Floats  # (1,)
+class _Held(NamedTuple):
+    """For each query of a block, the rows that passed the filter and wait for their exact distances."""
+
+    rows: Ints  # (queries, capacity)
+    scores: Floats
+    counts: Ints  # (queries,)
+    distances: Floats  # (capacity,) of one query's rows
 
 
-def scan_search(train: Floats, queries: Floats, p: float, indices: Ints, distances: Floats, *, largest: float) -> None:
-    """Fill `indices` and `distances`, both (queries, k). No value is further from zero than `largest`."""
-    features, k = train.shape[1], indices.shape[1]
-    # A middle value, unlike a mean, leaves ordinary rows near the origin whatever the outliers.
-    sample = np.sort(train[:: max(1, len(train) // 15)], axis=0)
-    centre = sample[len(sample) // 2].copy()
-    span = max(2 * largest, 1e-290)
-    scale = 2.0 ** (int(40 if p == np.inf else min(40, 100 / p)) - 1 - np.ceil(np.log2(span)))
-    rows = _roughen(train, centre, scale, p)
-    offsets = rows.lengths * shrink(features) if p == 2 else np.zeros(len(rows.rough))
-    offsets[len(train) :] = np.inf
-    starts = offsets.astype(np.float32)
-
-    def search(block: slice) -> None:
-        asked = _roughen(queries[block], centre, scale, p)
-        scratch = _scratch(len(rows.rough), features, k, p)
-        _scan(rows, starts, asked, p, scale, scratch, indices[block], distances[block])
-
-    pool.run_blocks(search, len(queries), cost=len(train) * (features + 6) + 2000 * k, multiple=_BLOCK)
+def scan_cost(rows: int, features: int, queries: int) -> int:
+    """In multiply-adds. Lanes that hold no query cost as much as the others."""
+    return rows * (features + 6) * WIDTH * -(-queries // WIDTH)
 
 
-def _roughen(exact: Floats, centre: Floats, scale: float, p: float) -> _Side:
-    padded = TILE * -(-len(exact) // TILE)
-    side = _Side(kernel_input(exact), np.empty((padded, exact.shape[1]), np.float32), np.zeros(padded))
-    side.rough[len(exact) :] = 0
+def scan_search(train: RoughTrain, queries: Floats, indices: Ints, distances: Floats) -> None:
+    """Fill `indices` and `distances`, both (queries, k)."""
+    (rows, features), k = train.rows.exact.shape, indices.shape[1]
+    if len(queries) <= BLOCK and scan_cost(rows, features, len(queries)) > 2 * pool.WORTH_A_THREAD:
+        _search_rows_in_parts(train, queries, indices, distances)
+        return
 
-    def fill(block: slice) -> None:
-        _fill_side(_Side(*(part[block] for part in side)), centre, scale, p)
+    def search(part: slice) -> None:
+        _search(train, slice(0, rows), queries[part], indices[part], distances[part])
 
-    pool.run_blocks(fill, len(exact), cost=20 * exact.shape[1])
-    return side
-
-
-def _scratch(rows: int, features: int, k: int, p: float) -> _Scratch:
-    tiles = min(rows // TILE, max(64, _CHUNK_BYTES // (4 * TILE * (features + WIDTH))))
-    capacity = 8 * k + 32
-    return _Scratch(
-        panels=_aligned(_BLOCK // WIDTH, features, WIDTH),
-        scores=_aligned(tiles * TILE, WIDTH),
-        minima=_aligned(tiles, WIDTH),
-        smallest=_aligned(_BLOCK // WIDTH, k, WIDTH),
-        cutoffs=np.empty(_BLOCK, np.float32),
-        held_rows=np.empty((_BLOCK, capacity), np.int32),
-        held_scores=np.empty((_BLOCK, capacity), np.float32),
-        exact=np.empty(capacity),
-        held=np.empty(_BLOCK, np.int64),
-        filled=np.empty(_BLOCK, np.int64),
-        power=np.array([min(p, 1e30)], np.float32),
-    )
+    pool.run_blocks(search, len(queries), cost=scan_cost(rows, features, WIDTH) / WIDTH + 2000 * k, multiple=BLOCK)
 
 
-def _aligned(*shape: int) -> Floats:
-    """An empty array that starts on a cache line, so that no load of lanes straddles two."""
-    size = math.prod(shape)
-    spare = np.empty(size + WIDTH, np.float32)
-    skip = -spare.__array_interface__["data"][0] % 64 // 4
-    return spare[skip : skip + size].reshape(shape)
+def _search_rows_in_parts(train: RoughTrain, queries: Floats, indices: Ints, distances: Floats) -> None:
+    """With too few queries to share out, each thread takes some of the rows, and their answers are merged."""
+    rows, features = train.rows.exact.shape
+
+    def search(part: slice) -> tuple[Ints, Floats]:
+        found = np.empty_like(indices), np.full_like(distances, np.inf)  # a part may have fewer than k rows
+        _search(train, part, queries, *found)
+        return found
+
+    answers = pool.run_blocks(search, rows, cost=scan_cost(1, features, len(queries)), multiple=TILE)
+    all_indices, all_distances = (np.hstack(each) for each in zip(*answers, strict=True))
+    nearest = np.argsort(all_distances, axis=1, kind="stable")[:, : indices.shape[1]]
+    indices[:] = np.take_along_axis(all_indices, nearest, axis=1)
+    distances[:] = np.take_along_axis(all_distances, nearest, axis=1)
 
 
-@kernel
-def _fill_side(side: _Side, centre: Floats, scale: float, p: float) -> None:
-    for i in range(len(side.exact)):
-        for j in range(len(centre)):
-            side.rough[i, j] = (side.exact[i, j] - centre[j]) * scale
-        side.lengths[i] = _length(side.rough[i], p == 2)
-
-
-@summing_helper
-def _length(row: Floats, squared: bool) -> float:
-    """The squared Euclidean length, or else the Manhattan one, which bounds every other."""
-    total = 0.0
-    for j in range(len(row)):
-        value = np.float64(row[j])
-        total += value * value if squared else abs(value)
-    return total
+def _search(train: RoughTrain, part: slice, queries: Floats, indices: Ints, distances: Floats) -> None:
+    features, k = queries.shape[1], indices.shape[1]
+    tiles = range(part.start // TILE, -(-part.stop // TILE))
+    chunk = min(len(tiles), max(64, _CHUNK_BYTES // (4 * TILE * (features + PANELS_AT_ONCE * WIDTH))))
+    block = new_block(features, k, train.p, scored_panels=PANELS_AT_ONCE if train.p == 2 else 1, tiles=chunk)
+    shape = min(BLOCK, len(queries)), 8 * k + 32
+    held = _Held(np.empty(shape, np.int32), np.empty(shape, np.float32), np.zeros(BLOCK, np.int64), np.empty(shape[1]))
+    span, asked = (tiles.start * TILE, tiles.stop * TILE), train.roughen(queries)
+    _scan(train.rows, train.starts, span, asked, train.p, train.scale, block, held, indices, distances)
 
 
 @kernel
 def _scan(
-    rows: _Side,
+    rows: RoughRows,
     starts: Floats,
-    asked: _Side,
+    span: tuple[int, int],
+    asked: RoughRows,
     p: float,
     scale: float,
-    s: _Scratch,
+    block: Block,
+    held: _Held,
     indices: Ints,
     distances: Floats,
 ) -> None:
     features, k = rows.exact.shape[1], indices.shape[1]
-    for first in range(0, len(indices), _BLOCK):
-        count = min(_BLOCK, len(indices) - first)
-        _start_block(asked.rough, first, count, -2 if p == 2 else 1, s)
-        for start in range(0, len(starts), len(s.scores)):
-            tiles = min(len(s.scores), len(starts) - start) // TILE
-            for panel in range(-(-count // WIDTH)):
-                score_rows(rows.rough, starts, start, tiles, s.panels[panel], p, s.power, s.scores, s.minima)
-                _keep_smallest(s.minima, tiles, s.smallest[panel])
+    at_once, chunk = block.scores.shape[0], block.scores.shape[1]
+    for first in range(0, len(indices), BLOCK):
+        count = min(BLOCK, len(indices) - first)
+        panels = start_block(block, asked.rough, first, count, p)
+        for start in range(span[0], span[1], chunk):
+            stop = min(start + chunk, span[1])
+            for panel in range(panels):
+                if panel % at_once == 0:
+                    scored = block.panels[panel : min(panels, panel + at_once)]
+                    rough = rows.rough[start:stop]
+                    score_rows(rough, starts[start:stop], scored, p, block.power, block.scores, block.minima, 0)
+                scores, minima = block.scores[panel % at_once], block.minima[panel % at_once][: (stop - start) // TILE]
+                keep_smallest(minima, block.smallest[panel])
                 for q in range(panel * WIDTH, min(count, (panel + 1) * WIDTH)):
                     length = asked.lengths[first + q]
-                    reach = reach_of(s.smallest[panel, k - 1, q % WIDTH], length, features, p)
-                    s.cutoffs[q] = min(s.cutoffs[q], cutoff_for(reach, length, features, p))
-                for tile in range(tiles):
-                    cutoffs = lanes.load(s.cutoffs, panel * WIDTH)
-                    if not lanes.at_most(lanes.load(s.minima, tile * WIDTH), cutoffs):
-                        continue
-                    for passed, part in _passing(s.scores, tile, cutoffs):
-                        while passed:
-                            bit = lanes.first_lane(passed)
-                            passed &= passed - 1
-                            row, lane = tile * TILE + part + (bit >> 4), bit & 15
-                            q = panel * WIDTH + lane
-                            s.held_rows[q, s.held[q]] = start + row
-                            s.held_scores[q, s.held[q]] = s.scores[row, lane]
-                            s.held[q] += 1
-                            if s.held[q] == s.held_rows.shape[1]:
-                                _settle(rows, asked, first, q, p, scale, s, indices, distances)
+                    kth = greatest_distance(block.smallest[panel, k - 1, q % WIDTH], length, features, p)
+                    block.cutoffs[q] = min(block.cutoffs[q], greatest_score(kth, length, features, p))
+                for tile in range(len(minima)):
+                    cutoffs = lanes.load(block.cutoffs, panel * WIDTH)
+                    for i in range(list_passing(scores, minima, tile, cutoffs, block.passed)):
+                        row, lane = block.passed[i] // WIDTH, block.passed[i] % WIDTH
+                        q = panel * WIDTH + lane
+                        held.rows[q, held.counts[q]], held.scores[q, held.counts[q]] = start + row, scores[row, lane]
+                        held.counts[q] += 1
+                        if held.counts[q] == held.rows.shape[1]:
+                            _measure_held(rows, asked, first, q, p, scale, block, held, indices, distances)
         for q in range(count):
-            _settle(rows, asked, first, q, p, scale, s, indices, distances)
-
-
-@helper
-def _start_block(rough: Floats, first: int, count: int, factor: int, s: _Scratch) -> None:
-    for q in range(WIDTH * -(-count // WIDTH)):
-        s.held[q] = s.filled[q] = 0
-        s.cutoffs[q] = 3e38 if q < count else -np.inf  # finite, so that padding rows never pass
-        for j in range(rough.shape[1]):
-            s.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * factor
-        for rank in range(s.smallest.shape[1]):
-            s.smallest[q // WIDTH, rank, q % WIDTH] = np.inf
-
-
-@helper
-def _keep_smallest(minima: Floats, tiles: int, smallest: Floats) -> None:
-    """Sort the chunk's group minima into each lane's k smallest. Each belongs to a different row."""
-    k = len(smallest)
-    group = max(1, tiles // (2 * k))
-    for first in range(0, tiles, group):
-        low = lanes.load(minima, first * WIDTH)
-        for tile in range(first + 1, min(tiles, first + group)):
-            low = lanes.smaller(low, lanes.load(minima, tile * WIDTH))
-        if lanes.at_most(low, lanes.load(smallest, (k - 1) * WIDTH)):
-            for rank in range(k):
-                old = lanes.load(smallest, rank * WIDTH)
-                lanes.store(smallest, rank * WIDTH, lanes.smaller(old, low))
-                low = lanes.larger(old, low)
-
-
-@helper
-def _passing(scores: Floats, tile: int, cutoffs: Any) -> Any:
-    """For each half of a tile: a bit for every row and lane within its cutoff, and the half's first row."""
-    upper = lower = 0
-    for row in range(TILE // 2):
-        at = (tile * TILE + row) * WIDTH
-        upper |= lanes.at_most(lanes.load(scores, at), cutoffs) << (row * WIDTH)
-        lower |= lanes.at_most(lanes.load(scores, at + TILE // 2 * WIDTH), cutoffs) << (row * WIDTH)
-    return (upper, np.int64(0)), (lower, np.int64(TILE // 2))
+            _measure_held(rows, asked, first, q, p, scale, block, held, indices, distances)
 
 
 @subroutine
-def _settle(
-    rows: _Side,
-    asked: _Side,
+def _measure_held(
+    rows: RoughRows,
+    asked: RoughRows,
     first: int,
     q: int,
     p: float,
     scale: float,
-    s: _Scratch,
+    block: Block,
+    held: _Held,
     indices: Ints,
     distances: Floats,
 ) -> None:
     """Give a query's held rows their exact distances, and tighten its cutoff."""
-    query, filled = first + q, s.filled[q]
+    query, filled = first + q, block.filled[q]
     kept = 0
-    for i in range(s.held[q]):
-        s.held_rows[q, kept] = s.held_rows[q, i]
-        kept += s.held_scores[q, i] <= s.cutoffs[q]
+    for i in range(held.counts[q]):
+        held.rows[q, kept] = held.rows[q, i]
+        kept += held.scores[q, i] <= block.cutoffs[q]
     for i in range(kept):  # apart from the sorting, so that the reads from memory overlap
-        s.exact[i] = distance(rows.exact[s.held_rows[q, i]], asked.exact[query], p)
+        held.distances[i] = distance(rows.exact[held.rows[q, i]], asked.exact[query], p)
     for i in range(kept):
-        filled = offer(indices[query], distances[query], filled, s.held_rows[q, i], s.exact[i])
-    s.held[q], s.filled[q] = 0, filled
+        filled = offer(indices[query], distances[query], filled, held.rows[q, i], held.distances[i])
+    held.counts[q], block.filled[q] = 0, filled
     if filled == indices.shape[1]:
-        cutoff = cutoff_for(distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p)
-        s.cutoffs[q] = min(s.cutoffs[q], cutoff)
+        cutoff = greatest_score(distances[query, filled - 1] * scale, asked.lengths[query], rows.exact.shape[1], p)
+        block.cutoffs[q] = min(block.cutoffs[q], cutoff)

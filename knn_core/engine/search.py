@@ -1,4 +1,4 @@
-"""Exact nearest neighbours: checks the input and picks the way to search."""
+"""Exact nearest neighbours: the public face of the search, which checks the input."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
 from knn_core.engine.distance import measure_lengths
-from knn_core.engine.scan import scan_search
-from knn_core.engine.tree import tree_search
-from knn_core.errors import KnnError
-from knn_core.spec import ModelSpec
+from knn_core.engine.searcher import Searcher
+from knn_core.errors import KnnError, require_choice
 
 _LARGEST_VALUE = 1e300
+# The Minkowski power of each metric, where it is not p. Cosine is Euclidean on the unit sphere.
+_POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf, "minkowski": None, "cosine": 2.0}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,36 +38,90 @@ class Neighbors:
 def nearest(
     train: ArrayLike, queries: ArrayLike, k: int = 5, metric: str = "euclidean", *, p: float = 3.0
 ) -> Neighbors:
-    """The k training rows nearest to each query. Both arrays are (rows, features); `p` is Minkowski's."""
-    power = ModelSpec(metric=metric, p=p).power
-    rows, asked = _as_table(train, "training rows"), _as_table(queries, "queries")
-    largest = max(_largest_in(rows, "training rows"), _largest_in(asked, "queries"))
-    if rows.shape[1] != asked.shape[1]:
-        raise KnnError(f"The training rows have {rows.shape[1]} features but the queries {asked.shape[1]}.")
-    require_k(k, len(rows))
-    if metric == "cosine":
-        (rows, asked), largest = _on_unit_sphere(rows, asked), 1
-    indices: Ints = np.empty((len(asked), k), np.int64)
-    distances = np.empty((len(asked), k))
-    if len(asked):
-        kept = _without_spare_copies(rows, k) if len(asked) > 100 else None
-        rows = rows if kept is None else rows[kept]
-        if _tree_is_faster(len(rows), rows.shape[1], len(asked)):
-            tree_search(rows, asked, power, indices, distances)
-        else:
-            scan_search(rows, asked, power, indices, distances, largest=largest)
-        indices = indices if kept is None else kept[indices]
-    return Neighbors(frozen(indices), frozen(distances**2 / 2 if metric == "cosine" else distances))
+    """Find the k training rows nearest to each query, exactly.
+
+    Parameters
+    ----------
+    train, queries : array-like of shape (rows, features)
+        Numbers, with no gaps.
+    k : int
+        From 1 to the number of training rows.
+    metric : {"euclidean", "manhattan", "chebyshev", "minkowski", "cosine"}
+    p : float
+        The Minkowski power, 1 or more. Other metrics ignore it.
+
+    Returns
+    -------
+    Neighbors
+        `indices` and `distances`, both (queries, k): nearest first, and the earlier row first among equals.
+
+    Examples
+    --------
+    >>> found = nearest([[0, 0], [3, 4], [6, 8]], [[6, 8]], k=2)
+    >>> found.indices.tolist(), found.distances.tolist()
+    ([[2, 1]], [[0.0, 5.0]])
+    """
+    return Index(train, metric, p=p).search(queries, k)
 
 
 class Index:
-    """Training rows, made ready to be searched again and again."""
+    """Training rows, made ready to be searched again and again.
+
+    What speeds a search up is built when it first pays, and kept. Threads may share an index, and a pickle holds
+    only its rows. The rows are not copied, so they must not change afterwards.
+
+    Parameters
+    ----------
+    train, metric, p
+        As for `nearest`.
+
+    Examples
+    --------
+    >>> index = Index([[0, 0], [3, 4], [6, 8]], "manhattan")
+    >>> index.search([[3, 3]], k=1).distances.tolist()
+    [[1.0]]
+    """
 
     def __init__(self, train: ArrayLike, metric: str = "euclidean", *, p: float = 3.0) -> None:
-        self._train, self._metric, self._p = train, metric, p
+        require_choice("metric", metric, tuple(_POWERS))
+        if not p >= 1:
+            raise KnnError(f"The Minkowski power p must be 1 or more, not {p}.")
+        rows = _as_table(train, "training rows")
+        largest = _largest_in(rows, "training rows")
+        self._shape, self._is_cosine = rows.shape, metric == "cosine"
+        if self._is_cosine:
+            has_zeros = not rows.any(axis=1).all()
+            rows, largest = _on_unit_sphere(rows, rows.shape[1] + has_zeros), 1.0
+        self._searcher = Searcher(rows, _POWERS[metric] or float(p), largest)
+
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def prepare(self, k: int) -> None:
+        """Build now what makes many small searches for k neighbours quick, though no single one would pay for it."""
+        self._searcher.prepare(k)
 
     def search(self, queries: ArrayLike, k: int) -> Neighbors:
-        return nearest(self._train, queries, k, self._metric, p=self._p)
+        """The k rows nearest to each of the queries, (queries, features), as `nearest` gives them."""
+        asked = _as_table(queries, "queries")
+        largest = _largest_in(asked, "queries")
+        if asked.shape[1] != self._shape[1]:
+            raise KnnError(f"The training rows have {self._shape[1]} features but the queries {asked.shape[1]}.")
+        require_k(k, len(self))
+        if self._is_cosine:
+            indices, distances = self._search_by_angle(asked, k)
+        else:
+            indices, distances = self._searcher.search(asked, k, largest)
+        return Neighbors(frozen(indices), frozen(distances))
+
+    def _search_by_angle(self, queries: Floats, k: int) -> tuple[Ints, Floats]:
+        # A query of zeros stands at right angles to everything, so the first rows win.
+        indices, distances = np.tile(np.arange(k), (len(queries), 1)), np.ones((len(queries), k))
+        has_direction = queries.any(axis=1)
+        points = _on_unit_sphere(queries[has_direction], self._searcher.rows.shape[1])
+        indices[has_direction], chords = self._searcher.search(points, k, 1.0)
+        distances[has_direction] = chords**2 / 2
+        return indices, distances
 
 
 def without_self(neighbors: Neighbors, own_rows: Ints) -> Neighbors:
@@ -100,35 +154,17 @@ def _largest_in(table: Floats, what: str) -> float:
     return largest
 
 
-def _tree_is_faster(rows: int, features: int, queries: int) -> bool:
-    return queries > 500 and features < 10 and rows > 250 * 3.3**features
+def _on_unit_sphere(rows: Floats, width: int) -> Floats:
+    """There, half the squared Euclidean distance is the cosine distance.
 
-
-def _on_unit_sphere(rows: Floats, queries: Floats) -> tuple[Floats, Floats]:
-    """There, half the squared Euclidean distance is the cosine distance."""
-    both = np.vstack([rows, queries])
-    largest = np.abs(both).max(axis=1)
-    both /= np.where(largest, largest, 1)[:, None]  # first, so that parallel rows become identical
-    if not largest.all():  # a row of zeros stands at right angles to everything
-        is_query = np.arange(len(both)) >= len(rows)
-        both = np.column_stack([both, (largest == 0) & ~is_query, (largest == 0) & is_query])
-    lengths = np.empty(len(both))
-    measure_lengths(both, np.zeros(both.shape[1]), lengths)
-    both /= lengths[:, None]
-    return both[: len(rows)], both[len(rows) :]
-
-
-def _without_spare_copies(rows: Floats, k: int) -> Ints | None:
-    """The rows left when copies past the k-th, which can never be chosen, go; None if few would."""
-    if len(rows) < 4000:
-        return None
-    mixer = np.sqrt(np.arange(2, rows.shape[1] + 2) * np.pi)
-    sample = np.einsum("ij,j->i", rows[:: len(rows) // 500], mixer)
-    if np.unique(sample, return_counts=True)[1].max() < 4:
-        return None
-    keys = np.einsum("ij,j->i", rows, mixer)
-    order = np.argsort(keys, kind="stable")
-    # Only a true copy continues a run, so rows that merely share a key are kept.
-    starts_run = np.r_[True, (rows[order[1:]] != rows[order[:-1]]).any(axis=1)]
-    places = np.arange(len(rows))
-    return np.sort(order[places - np.maximum.accumulate(places * starts_run) < k])
+    Rows of zeros need one column more than the features: they point along it, at right angles to all others.
+    """
+    points = np.zeros((len(rows), width))
+    largest = np.abs(rows).max(axis=1)
+    # Dividing by the largest value first makes parallel rows identical.
+    np.divide(rows, np.where(largest, largest, 1)[:, None], out=points[:, : rows.shape[1]])
+    points[largest == 0, -1] = 1
+    lengths = np.empty(len(points))
+    measure_lengths(points, np.zeros(width), lengths)
+    points /= lengths[:, None]
+    return points

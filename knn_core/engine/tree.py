@@ -9,45 +9,61 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints, kernel_input
 from knn_core.engine import pool
-from knn_core.engine.distance import distance, offer, term
+from knn_core.engine.distance import distance, offer, term, widened_term
 from knn_core.engine.jit import helper, kernel
 
 _LEAF = 24
+_VISIT_COST = 50  # for each feature of a box or a point
 
 
-class _Tree(NamedTuple):
+class _Nodes(NamedTuple):
     points: Floats  # (rows, features), each node's rows together
     rows: Ints  # where each point stood
     spans: Ints  # (nodes, 2) first point and end
     boxes: Floats  # (nodes, 2, features) least and greatest values
 
 
-def tree_search(train: Floats, queries: Floats, p: float, indices: Ints, distances: Floats) -> None:
-    """Fill `indices` and `distances`, both (queries, k)."""
-    tree = _grow(train)
-    leaves = np.empty(len(queries), np.int64)
-    _find_leaves(tree, kernel_input(queries), leaves)
-    order = np.argsort(leaves)  # neighbouring queries read the same parts of the tree
+class Tree:
+    def __init__(self, train: Floats) -> None:
+        count = 4 << max(0, int(np.log2(len(train) / _LEAF)))
+        boxes = np.empty((count, 2, train.shape[1]))
+        nodes = _Nodes(train.copy(), np.arange(len(train)), np.empty((count, 2), np.int64), boxes)
+        nodes.spans[1] = 0, len(train)
+        _split_nodes(nodes, 1, 2)
+        pool.run_each(lambda half: _split_nodes(nodes, half, count), (2, 3), cost=min(5000 * len(train), 1e9))
+        self._nodes = nodes
+        self._costs: dict[tuple[int, float], float] = {}
 
-    def search(block: slice) -> None:
-        stack, gaps = np.empty(64, np.int64), np.empty(64)
-        _search(tree, kernel_input(queries), order[block], p, stack, gaps, indices, distances)
+    @property
+    def order(self) -> Ints:
+        """The rows, with those that lie together next to each other."""
+        return self._nodes.rows
 
-    pool.run_blocks(search, len(queries), cost=1000 * (indices.shape[1] + 8) * train.shape[1])
+    def search(self, queries: Floats, p: float, indices: Ints, distances: Floats) -> None:
+        """Fill `indices` and `distances`, both (queries, k)."""
+        leaves = np.empty(len(queries), np.int64)
+        _find_leaves(self._nodes, kernel_input(queries), leaves)
+        order = np.argsort(leaves)  # neighbouring queries read the same parts of the tree
+        cost = self.cost(indices.shape[1], p)
+        pool.run_blocks(lambda part: self._walk(queries, order[part], p, indices, distances), len(queries), cost=cost)
 
+    def cost(self, k: int, p: float) -> float:
+        """Of one query, in the scan's multiply-adds. It depends on how the rows lie, so a few of them are tried."""
+        if (k, p) not in self._costs:
+            points = self._nodes.points
+            tried = points[np.linspace(0, len(points) - 1, 18, dtype=int)[1:-1]]
+            answers = np.empty((len(tried), k), np.int64), np.empty((len(tried), k))
+            visits = self._walk(tried, np.arange(len(tried)), p, *answers) / len(tried)
+            self._costs[k, p] = _VISIT_COST * visits * (points.shape[1] + 4)
+        return self._costs[k, p]
 
-def _grow(train: Floats) -> _Tree:
-    nodes = 4 << max(0, int(np.log2(len(train) / _LEAF)))
-    boxes = np.empty((nodes, 2, train.shape[1]))
-    tree = _Tree(train.copy(), np.arange(len(train)), np.empty((nodes, 2), np.int64), boxes)
-    tree.spans[1] = 0, len(train)
-    _split_nodes(tree, 1, 2)
-    pool.run_each(lambda half: _split_nodes(tree, half, nodes), (2, 3), cost=min(5000 * len(train), 1e9))
-    return tree
+    def _walk(self, queries: Floats, order: Ints, p: float, indices: Ints, distances: Floats) -> int:
+        stack, stack_distances = np.empty(64, np.int64), np.empty(64)
+        return _search(self._nodes, kernel_input(queries), order, p, stack, stack_distances, indices, distances)
 
 
 @kernel
-def _split_nodes(tree: _Tree, top: int, limit: int) -> None:
+def _split_nodes(tree: _Nodes, top: int, limit: int) -> None:
     """Box and halve `top` and the nodes under it, as far as node number `limit`."""
     width = 1
     while top < limit:
@@ -77,7 +93,7 @@ def _fit_box(points: Floats, box: Floats) -> int:
 
 
 @helper
-def _partition(tree: _Tree, left: int, right: int, middle: int, axis: int) -> None:
+def _partition(tree: _Nodes, left: int, right: int, middle: int, axis: int) -> None:
     """Hoare's selection: no point before `middle` is greater along the axis than any from it on."""
     points, rows = tree.points, tree.rows
     while left < right:
@@ -96,7 +112,7 @@ def _partition(tree: _Tree, left: int, right: int, middle: int, axis: int) -> No
 
 
 @helper
-def _gap_to_box(low: Floats, high: Floats, query: Floats, p: float) -> float:
+def _distance_to_box(low: Floats, high: Floats, query: Floats, p: float) -> float:
     """The distance before its root is taken."""
     total = 0.0
     for j in range(len(query)):
@@ -106,15 +122,15 @@ def _gap_to_box(low: Floats, high: Floats, query: Floats, p: float) -> float:
 
 
 @helper
-def _nearer_child(tree: _Tree, node: int, query: Floats, p: float) -> tuple[int, float, float]:
-    """That child, its gap, and its sibling's."""
-    left = _gap_to_box(tree.boxes[2 * node, 0], tree.boxes[2 * node, 1], query, p)
-    right = _gap_to_box(tree.boxes[2 * node + 1, 0], tree.boxes[2 * node + 1, 1], query, p)
+def _nearer_child(tree: _Nodes, node: int, query: Floats, p: float) -> tuple[int, float, float]:
+    """That child, its distance, and its sibling's."""
+    left = _distance_to_box(tree.boxes[2 * node, 0], tree.boxes[2 * node, 1], query, p)
+    right = _distance_to_box(tree.boxes[2 * node + 1, 0], tree.boxes[2 * node + 1, 1], query, p)
     return 2 * node + (right < left), min(left, right), max(left, right)
 
 
 @kernel
-def _find_leaves(tree: _Tree, queries: Floats, leaves: Ints) -> None:
+def _find_leaves(tree: _Nodes, queries: Floats, leaves: Ints) -> None:
     for q in range(len(queries)):
         node = 1
         while 2 * node < len(tree.spans):
@@ -124,40 +140,46 @@ def _find_leaves(tree: _Tree, queries: Floats, leaves: Ints) -> None:
 
 @helper
 def _search_one(
-    tree: _Tree, query: Floats, p: float, stack: Ints, gaps: Floats, indices: Ints, distances: Floats
-) -> None:
-    stack[0], gaps[0], depth, filled, bound = 1, 0.0, 1, 0, np.inf
+    tree: _Nodes, query: Floats, p: float, stack: Ints, stack_distances: Floats, indices: Ints, distances: Floats
+) -> int:
+    stack[0], stack_distances[0], depth, filled, bound, visits = 1, 0.0, 1, 0, np.inf, 0
     while depth:
         depth -= 1
         node = stack[depth]
-        if gaps[depth] > bound:
+        if stack_distances[depth] > bound:
             continue
         if 2 * node < len(tree.spans):
-            nearer, gaps[depth + 1], gaps[depth] = _nearer_child(tree, node, query, p)
+            nearer, stack_distances[depth + 1], stack_distances[depth] = _nearer_child(tree, node, query, p)
             stack[depth + 1], stack[depth] = nearer, nearer ^ 1
             depth += 2
+            visits += 2
             continue
+        visits += tree.spans[node, 1] - tree.spans[node, 0]
         for i in range(tree.spans[node, 0], tree.spans[node, 1]):
             point = tree.points[i]
-            if _gap_to_box(point, point, query, p) <= bound:
+            if _distance_to_box(point, point, query, p) <= bound:
                 filled = offer(indices, distances, filled, tree.rows[i], distance(point, query, p))
-                if filled == len(indices):  # with room for the rounding of the plain sums above
-                    bound = term(distances[filled - 1] * (1 + 1e-12), p) + 1e-300
+                if filled == len(indices):
+                    bound = widened_term(distances[filled - 1], p)
+    return visits
 
 
 @kernel
 def _search(
-    tree: _Tree,
+    tree: _Nodes,
     queries: Floats,
     order: Ints,
     p: float,
     stack: Ints,
-    gaps: Floats,
+    stack_distances: Floats,
     indices: Ints,
     distances: Floats,
-) -> None:
+) -> int:
+    """Returns how many boxes and points it visited."""
+    visits = 0
     for q in order:
         if p == 2:  # as a constant, for a loop without branches
-            _search_one(tree, queries[q], 2.0, stack, gaps, indices[q], distances[q])
+            visits += _search_one(tree, queries[q], 2.0, stack, stack_distances, indices[q], distances[q])
         else:
-            _search_one(tree, queries[q], p, stack, gaps, indices[q], distances[q])
+            visits += _search_one(tree, queries[q], p, stack, stack_distances, indices[q], distances[q])
+    return visits

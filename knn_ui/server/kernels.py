@@ -7,6 +7,7 @@ import numpy as np
 from numba.core import event
 
 import knn_core as knn
+from knn_core.engine import pruned
 from knn_core.maps.runs import run_lengths
 
 
@@ -18,6 +19,7 @@ def load() -> None:
     for view in ("auto", "pca", "unfolded"):
         run_lengths(knn.decision_map(data, view=view, resolution=8).cells)
     knn.nearest(rng.normal(size=(5000, 1)), rng.normal(size=(5000, 1)))
+    pruned.load_kernel()
 
 
 def telling_if_compiled(tell: Callable[[], None]) -> AbstractContextManager[object]:

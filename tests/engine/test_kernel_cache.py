@@ -4,7 +4,6 @@ import subprocess
 import sys
 from collections import namedtuple
 
-import numba
 import pytest
 
 from knn_core.engine import kernel_cache
@@ -32,7 +31,7 @@ def toy(tmp_path, monkeypatch):
         (tmp_path / "toy" / f"{name}.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "toy"
 
 

@@ -1,11 +1,16 @@
 import math
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from sklearn.metrics import pairwise_distances
 
-from knn_core.engine import search
-from knn_core.engine.search import nearest, without_self
+from knn_core.engine import pool, pruned
+from knn_core.engine.search import Index, nearest, without_self
+from knn_core.engine.searcher import Searcher
+from knn_core.engine.shadows import Projection
+from knn_core.engine.tree import Tree
 from knn_core.errors import KnnError
 
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": None}
@@ -32,9 +37,20 @@ KINDS = {
 }
 
 
-@pytest.fixture(params=["scan", "tree"], autouse=True)
+@pytest.fixture(params=["scan", "tree", "pruned"], autouse=True)
 def each_way_to_search(request, monkeypatch):
-    monkeypatch.setattr(search, "_tree_is_faster", lambda *shape: request.param == "tree")
+    def tree(searcher, queries, k):
+        return Tree(searcher.rows) if request.param == "tree" else None
+
+    def projection(searcher, queries, k, largest):
+        rows = searcher.rows
+        if request.param == "pruned" and searcher._p == 2 and max(largest, searcher._largest) <= pruned.LARGEST_VALUE:
+            return Projection(rows.mean(axis=0), np.eye(rows.shape[1])[:, : 1 + rows.shape[1] // 2])
+        return None
+
+    monkeypatch.setattr(Searcher, "_tree_that_pays", tree)
+    monkeypatch.setattr(Searcher, "_projection_that_pays", projection)
+    monkeypatch.setattr(pruned, "_STRETCH", 300)
 
 
 def case(kind, seed):
@@ -90,6 +106,31 @@ def test_many_chunks_and_threads_give_the_same_answer(features, values):
     for metric in POWERS:
         order = np.argsort(pairwise_distances(queries, train, metric), axis=1, kind="stable")
         np.testing.assert_array_equal(nearest(train, queries, 31, metric).indices, order[:, :31])
+
+
+@pytest.mark.parametrize("metric", [*POWERS, "minkowski", "cosine"])
+def test_a_kept_index_answers_as_a_new_one_whatever_came_before(metric):
+    rng = np.random.default_rng(0)
+    train = rng.integers(0, 3, (4200, 4)).astype(float)  # with many copies, and rows of zeros
+    index = Index(train, metric)
+    index.prepare(2)
+    asked = [(train[:n] * far, k) for n, far, k in [(1, 1, 2), (9, 1e30, 3), (0, 1, 1), (40, 1.5, 90), (3, 0, 1)]]
+    with ThreadPoolExecutor(3) as threads:
+        answers = list(threads.map(lambda each: index.search(*each), asked))
+    restored = pickle.loads(pickle.dumps(index))
+    for (queries, k), found in zip(asked, answers, strict=True):
+        for other in (nearest(train, queries, k, metric), restored.search(queries, k)):
+            np.testing.assert_array_equal(found.indices, other.indices)
+            np.testing.assert_array_equal(found.distances, other.distances)
+    assert len(pickle.dumps(index)) < 1.3 * train.nbytes
+
+
+def test_threads_that_share_out_the_rows_keep_the_order_of_ties(monkeypatch):
+    monkeypatch.setattr(pool, "WORTH_A_THREAD", 1)
+    monkeypatch.setattr(pool, "THREADS", 7)
+    train, queries = np.random.default_rng(0).integers(0, 2, (2, 100, 3)).astype(float)
+    order = np.argsort(brute_force(train, queries, 2), axis=1, kind="stable")
+    np.testing.assert_array_equal(nearest(train, queries, 60).indices, order[:, :60])
 
 
 @pytest.mark.parametrize("p", [20, 300])

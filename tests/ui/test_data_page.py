@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.engine import search
+from knn_core.engine.search import Index
 from tests.ui.driving import SHARED_DATA, TABS, click, go, open_page, run, table, text, upload, visit
 
 REAL_FILES = sorted(json.loads((SHARED_DATA / "expected.json").read_bytes())) if SHARED_DATA.is_dir() else []
@@ -88,8 +88,8 @@ def test_ten_rows_cap_k_and_say_so():
 
 
 def test_a_new_k_repeats_no_search(uploaded, monkeypatch):
-    searches, real = [], search.scan_search
-    monkeypatch.setattr(search, "scan_search", lambda *a, **k: (searches.append(len(a[1])), real(*a, **k)))
+    searches, real = [], Index.search
+    monkeypatch.setattr(Index, "search", lambda *a: (searches.append(len(a[1])), real(*a))[1])
     for k in (5, 8):
         searches.clear()
         for page in ("boundary", "choose_k", "compare", "noise", "verdict"):
