@@ -63,6 +63,17 @@ _OF_THE_MODEL = {
     "keep": Option("How many", bounds=(1, 2000), of_data=True),
 }
 _OF_THE_SPLIT = {
+    "by": Option(
+        "Hold out together",
+        {
+            "auto": "Automatic",
+            "rows": "Shuffled rows",
+            "subjects": "Each subject's rows",
+            "blocks": "Stretches of rows",
+            "time": "The latest rows",
+        },
+        of_data=True,
+    ),
     "test_share": Option("Test share", bounds=(0.05, 0.9), help="Rows that are set aside for the final verdict."),
     "scheme": Option(
         "Cross-validation",
