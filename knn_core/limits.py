@@ -1,6 +1,9 @@
 """How much data is accepted. Each limit can be set through an environment variable."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from knn_core.errors import KnnError
@@ -46,3 +49,22 @@ def require_shape(n_rows: int, n_columns: int) -> None:
     MAX_COLUMNS.require(n_columns, "The file", spare=SPARE_COLUMNS)
     MAX_ROWS.require(n_rows, "The file", spare=MAX_ROWS.value + 1000)
     require_size(n_rows * n_columns, "With every row filled out to the same width, the table")
+
+
+_on_need: ContextVar[Callable[[int], None] | None] = ContextVar("on_need", default=None)
+
+
+@contextmanager
+def telling_needs(listener: Callable[[int], None]) -> Iterator[None]:
+    """In this block, `listener` hears of the bytes that a step will take, and can stop it by raising."""
+    token = _on_need.set(listener)
+    try:
+        yield
+    finally:
+        _on_need.reset(token)
+
+
+def will_need(n_bytes: int) -> None:
+    """For steps whose size cannot be told from their arguments."""
+    if listener := _on_need.get():
+        listener(n_bytes)

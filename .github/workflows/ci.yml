@@ -11,6 +11,6 @@ jobs:
         python: ["3.11", "3.14"]
     container: python:${{ matrix.python }}-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run

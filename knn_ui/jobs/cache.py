@@ -1,6 +1,5 @@
 """Results, kept within a budget of bytes: shared for samples, and apart for each visitor's own data."""
 
-import os
 import threading
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterator
@@ -11,12 +10,15 @@ from typing import Any, ParamSpec, TypeVar
 
 from knn_core import Dataset
 from knn_core.data import Table
+from knn_ui.jobs import memory
+from knn_ui.jobs.memory import MB
+from knn_ui.jobs.needs import need_of
 from knn_ui.jobs.store import Store
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-MB = 1 << 20
+_KEPT_FOR_THE_CLASS = 64 * MB  # of shared results, however short memory is
 _MISSING = object()
 
 
@@ -28,8 +30,9 @@ class Caller:
     working: Callable[[], AbstractContextManager[None]] = nullcontext
 
 
-_shared = Store(int(os.environ.get("KNN_LAB_CACHE_MB", 256)) * MB)
-_private = Store(int(os.environ.get("KNN_LAB_PRIVATE_CACHE_MB", 768)) * MB)
+_shared = Store(memory.share("KNN_LAB_CACHE_MB", 1 / 4))
+_private = Store(memory.share("KNN_LAB_PRIVATE_CACHE_MB", 1 / 4))
+memory.ways_to_free += [lambda size: _private.free(size), lambda size: _shared.free(size, _KEPT_FOR_THE_CLASS)]
 _lock = threading.Lock()
 _under_way: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
 _caller: ContextVar[Caller | None] = ContextVar("caller", default=None)
@@ -55,12 +58,12 @@ def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwar
         return result
     with _lock:
         only_one = _under_way.setdefault(key, threading.RLock())
-    # The turn comes before the key, so that whoever holds a key is running and never queued.
-    with caller.working(), only_one, called_by(Caller(caller.owner)):
+    # The turn and the room come before the key, so that whoever holds a key is running and never queued.
+    with caller.working(), memory.room_for(need_of(function, args, kwargs)), only_one, called_by(Caller(caller.owner)):
         if (result := store.get(key, _MISSING)) is _MISSING:
             result = function(*args, **kwargs)
             given = [field for each in args if isinstance(each, Dataset | Table) for field in vars(each).values()]
-            store.put(key, result, not_its_own=given)
+            store.put(key, result, not_its_own=given, while_in_use=isinstance(result, Dataset | Table))
     return result
 
 

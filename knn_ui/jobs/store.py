@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import weakref
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import is_dataclass
@@ -18,6 +19,7 @@ class Store:
         self._budget, self._used = budget, 0
         self._entries: OrderedDict[Hashable, tuple[Any, dict[Hashable, int]]] = OrderedDict()
         self._holders: Counter[Hashable] = Counter()
+        self._in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
         self._lock = threading.RLock()
 
     def __iter__(self) -> Iterator[Any]:
@@ -27,11 +29,14 @@ class Store:
     def get(self, key: Hashable, default: Any) -> Any:
         with self._lock:
             if key not in self._entries:
-                return default
+                return self._in_use.get(key, default)
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def put(self, key: Hashable, result: Any, not_its_own: Iterable[object] = ()) -> None:
+    def put(self, key: Hashable, result: Any, not_its_own: Iterable[object] = (), *, while_in_use: bool = False) -> None:
+        """With `while_in_use`, it is also found for as long as anyone holds it, however large it is."""
+        if while_in_use:
+            self._in_use[key] = result
         sizes: dict[Hashable, int] = {None: _SMALL}
         _measure((key, result), sizes, set(map(id, not_its_own)))
         sizes[object()] = sizes.pop(None)
@@ -42,7 +47,13 @@ class Store:
             self._entries[key] = result, sizes
             self._used += sum(size for part, size in sizes.items() if not self._holders[part])
             self._holders.update(sizes.keys())
-            while self._used > self._budget:
+            self.free(self._used - self._budget)
+
+    def free(self, size: int, floor: int = 0) -> None:
+        """Drop the results used longest ago, until `size` bytes have gone or only `floor` bytes are left."""
+        with self._lock:
+            wanted = max(floor, self._used - size)
+            while self._used > wanted:
                 self._remove(next(iter(self._entries)))
 
     def drop(self, is_unwanted: Callable[[Any], bool]) -> None:

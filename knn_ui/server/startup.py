@@ -4,6 +4,7 @@ It imports nothing slow at the top, so that the port opens at once.
 """
 
 import gc
+import logging
 import threading
 import time
 
@@ -11,7 +12,7 @@ import streamlit as st
 
 _FIRST_PAGE_SECONDS = 1  # the first visitor has the machine to themselves for this long
 
-ready, compiling = threading.Event(), threading.Event()
+ready, compiling, failed = threading.Event(), threading.Event(), threading.Event()
 ready.set()  # nobody waits unless a server has begun to get ready
 
 
@@ -31,22 +32,37 @@ def wait_until_ready() -> None:
 
 
 def _get_ready() -> None:
-    gc.disable()  # imports make no garbage worth the search
     try:
-        from threadpoolctl import threadpool_limits
-
-        from knn_ui.frame import shell  # noqa: F401
-        from knn_ui.lesson.walk import warm_first_screen, warm_lesson
-        from knn_ui.server import kernels
-
-        threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
-        with kernels.telling_if_compiled(compiling.set):
-            warm_first_screen()
+        _prepare_first_page()
+    except Exception:
+        failed.set()
+        logging.getLogger(__name__).exception("k-NN Lab could not start.")
     finally:
         gc.freeze()  # later collections skip all that was made so far
         gc.enable()
         ready.set()
-    time.sleep(_FIRST_PAGE_SECONDS)
+    if not failed.is_set():
+        time.sleep(_FIRST_PAGE_SECONDS)
+        _prepare_the_rest()
+
+
+def _prepare_first_page() -> None:
+    gc.disable()  # imports make no garbage worth the search
+    from threadpoolctl import threadpool_limits
+
+    from knn_ui.frame import shell  # noqa: F401
+    from knn_ui.lesson.walk import warm_first_screen
+    from knn_ui.server import kernels
+
+    threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
+    with kernels.telling_if_compiled(compiling.set):
+        warm_first_screen()
+
+
+def _prepare_the_rest() -> None:
+    from knn_ui.lesson.walk import warm_lesson
+    from knn_ui.server import kernels
+
     kernels.load()
     warm_lesson()
     gc.collect()
