@@ -25,7 +25,7 @@ SMALL = 24 * MB  # a need up to this may use the part that larger ones leave fre
 
 _LEFT_BY_LARGE, _LEFT_BY_SMALL = 0.15, 0.03  # shares of the limit
 _EMPTY_SERVER = 350 * MB
-_LONGEST_WAIT = 90  # seconds
+_SHORT_WAIT, _LONGEST_WAIT = 2, 90  # seconds before results are dropped to make room, and before a refusal
 _CONTAINER_LIMITS = Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _SMALLER = "Use fewer rows or columns, leave out columns with many categories, or lower k"
 
@@ -98,26 +98,13 @@ def grow(claim: Claim, need: int) -> None:
             f"This needs about {need // MB:,} MB of memory, and this server has {max(most, SMALL) // MB:,} MB for "
             f"one job. {_SMALLER}. Whoever runs the server can raise KNN_LAB_MEMORY_MB."
         )
-    give_up_at = time.monotonic() + _LONGEST_WAIT
-    try:
-        while lacking := try_to_grow(claim, need):
-            with _changed:
-                claim.is_waiting = True
-                # A running job counts twice until it ends: by its claim, and by what it has taken of it.
-                coming_free = 2 * sum(each.size for each in _claims if not each.is_waiting)
-                if can_wait := coming_free >= lacking and time.monotonic() < give_up_at:
-                    _changed.wait(0.2)
-            if can_wait:
-                progress.report(0)  # which ends the wait of a visitor who has moved on
-                continue
-            _free(lambda: try_to_grow(claim, need))
-            if (lacking := try_to_grow(claim, need)) > coming_free or (lacking and time.monotonic() >= give_up_at):
-                raise NoRoomError(
-                    f"This needs about {-(-need // MB):,} MB of memory, more than the server has free beside the "
-                    f"data that is open. {_SMALLER}; or try again in some minutes."
-                )
-    finally:
-        claim.is_waiting = False
+    for patience in (_SHORT_WAIT, _LONGEST_WAIT):
+        if _wait_for_room(claim, need, patience) or _free_room(claim, need):
+            return
+    raise NoRoomError(
+        f"This needs about {-(-need // MB):,} MB of memory, more than the server has free beside the data "
+        f"that is open. {_SMALLER}; or try again in some minutes."
+    )
 
 
 def try_to_grow(claim: Claim, need: int) -> int:
@@ -141,14 +128,32 @@ def return_to_system() -> None:
         ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
-def _free(try_again: Callable[[], int]) -> None:
+def _wait_for_room(claim: Claim, need: int, seconds: float) -> bool:
+    """For as long as the end of running jobs could make enough of it."""
+    give_up_at = time.monotonic() + seconds
+    try:
+        while lacking := try_to_grow(claim, need):
+            with _changed:
+                claim.is_waiting = True
+                # A running job counts twice: by its claim, and by what it has taken of it.
+                coming_free = 2 * sum(each.size for each in _claims if not each.is_waiting)
+                if coming_free < lacking or time.monotonic() > give_up_at:
+                    return not try_to_grow(claim, need)
+                _changed.wait(0.2)
+            progress.report(0)  # which ends the wait of a visitor who has moved on
+        return True
+    finally:
+        claim.is_waiting = False
+
+
+def _free_room(claim: Claim, need: int) -> bool:
     with _freeing:
         return_to_system()
         for let_go in ways_to_free:
-            if not (lacking := try_again()):
-                return
-            let_go(lacking)
-            return_to_system()
+            if lacking := try_to_grow(claim, need):
+                let_go(lacking)
+                return_to_system()
+    return not try_to_grow(claim, need)
 
 
 def _setting(variable: str) -> int:

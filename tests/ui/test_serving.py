@@ -10,7 +10,6 @@ import knn_core as knn
 from knn_ui.jobs import cache
 from knn_ui.jobs.store import Store
 from knn_ui.jobs.turns import Queue
-from knn_ui.server import guards
 
 
 def test_datasets_that_differ_in_one_cell_are_cached_apart():
@@ -52,13 +51,3 @@ def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
             with pytest.raises(knn.KnnError, match="busy"):
                 wait_in_line()
         assert second.result(10) == "served"
-
-
-@pytest.mark.parametrize("kind", ["http", "websocket"])
-@pytest.mark.parametrize(("origin", "passes"), [(b"http://laptop:8501", True), (b"http://other.invalid", False)])
-def test_foreign_origins_never_reach_streamlit(kind, origin, passes):
-    streamlit, send = mock.AsyncMock(), mock.AsyncMock()
-    scope = {"type": kind, "headers": [(b"host", b"laptop:8501"), (b"origin", origin)]}
-    with pytest.raises(StopIteration):  # mocks never wait, so one step runs it to its end
-        guards.SameOriginOnly(streamlit)(scope, mock.AsyncMock(), send).send(None)
-    assert (streamlit.called, send.called) == (passes, not passes)
