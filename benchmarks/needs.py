@@ -25,7 +25,7 @@ def measure(function: Callable[..., Any], *args: Any) -> tuple[Any, str]:
 
     def claim(need: int) -> None:
         needs.append(need)
-        if need > MOST_MB * memory.MB:
+        if sum(needs) > MOST_MB * memory.MB:
             raise memory.NoRoomError
 
     memory.return_to_system()
@@ -37,7 +37,7 @@ def measure(function: Callable[..., Any], *args: Any) -> tuple[Any, str]:
             result = function(*args)
     except knn.KnnError:
         pass
-    return result, f"{peak_megabytes() - before:,.0f}{' (refused)' * (result is None)} / {max(needs) // memory.MB:,}"
+    return result, f"{peak_megabytes() - before:,.0f}{' (refused)' * (result is None)} / {sum(needs) // memory.MB:,}"
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from knn_core.errors import KnnError
 
 BYTES_PER_MB = 1024 * 1024
+_BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 18, 120
 SPARE_COLUMNS = 50  # the target, ids and notes stand in a file without becoming features
 
 
@@ -49,6 +50,7 @@ def require_shape(n_rows: int, n_columns: int) -> None:
     MAX_COLUMNS.require(n_columns, "The file", spare=SPARE_COLUMNS)
     MAX_ROWS.require(n_rows, "The file", spare=MAX_ROWS.value + 1000)
     require_size(n_rows * n_columns, "With every row filled out to the same width, the table")
+    will_need(n_rows * (n_columns * _BYTES_TO_READ_A_CELL + _BYTES_TO_READ_A_ROW))
 
 
 _on_need: ContextVar[Callable[[int], None] | None] = ContextVar("on_need", default=None)
@@ -56,7 +58,7 @@ _on_need: ContextVar[Callable[[int], None] | None] = ContextVar("on_need", defau
 
 @contextmanager
 def telling_needs(listener: Callable[[int], None]) -> Iterator[None]:
-    """In this block, `listener` hears of the bytes that a step will take, and can stop it by raising."""
+    """In this block, `listener` hears of the further bytes that a step will take, and can stop it by raising."""
     token = _on_need.set(listener)
     try:
         yield

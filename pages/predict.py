@@ -53,7 +53,7 @@ def many_rows(lab: Lab) -> None:
     if (source := visit.new_rows) is None or source.content is None:
         return
     understood = None
-    with working.on_behalf(private=True, cells=len(source.content) + lab.data.X.size), shell.plain_errors():
+    with working.on_behalf(private=True), shell.plain_errors():
         rows = compute(knn.read_new_rows, lab.data, source.content, source.options)
         understood, reach = rows.reading, lab.reach if rows.n_rows <= 20_000 else lab.k
         found = compute(predicted_rows, *lab.setup, source.content, source.options, reach).at(lab.k)

@@ -44,7 +44,7 @@ def run(page: Page, pages: list[Page]) -> None:
             _rerun_on_reconnecting()
             _show_notices(visit, path)
         if not path:  # the lesson has its own data and settings, the same for everyone
-            with working.on_behalf(private=False, cells=0):
+            with working.on_behalf(private=False):
                 with st.sidebar:
                     lesson_menu()
                     _sidebar_foot(path)
@@ -80,7 +80,7 @@ def _settled(visit: Visit) -> Loaded | str:
 
 def _run_on(loaded: Loaded, visit: Visit, page: Page) -> None:
     opening.count_look(visit)
-    with working.on_behalf(private=loaded.source.is_private, cells=loaded.data.X.size):
+    with working.on_behalf(private=loaded.source.is_private):
         with st.sidebar:
             sidebar.dataset_menu()
             sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)

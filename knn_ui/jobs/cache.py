@@ -3,7 +3,7 @@
 import threading
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
@@ -27,7 +27,7 @@ class Caller:
     """Whose results these are, and what surrounds the work on a miss: a queue, a progress bar."""
 
     owner: str | None = None  # None shares them
-    working: Callable[[], AbstractContextManager[None]] = nullcontext
+    working: Callable[[int], AbstractContextManager[None]] = memory.room_for  # given the need, in bytes
 
 
 _shared = Store(memory.share("KNN_LAB_CACHE_MB", 1 / 4))
@@ -59,7 +59,7 @@ def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwar
     with _lock:
         only_one = _under_way.setdefault(key, threading.RLock())
     # The turn and the room come before the key, so that whoever holds a key is running and never queued.
-    with caller.working(), memory.room_for(need_of(function, args, kwargs)), only_one, called_by(Caller(caller.owner)):
+    with caller.working(need_of(function, args, kwargs)), only_one, called_by(Caller(caller.owner)):
         if (result := store.get(key, _MISSING)) is _MISSING:
             result = function(*args, **kwargs)
             given = [field for each in args if isinstance(each, Dataset | Table) for field in vars(each).values()]

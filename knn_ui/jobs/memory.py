@@ -21,7 +21,7 @@ import pyarrow as pa
 from knn_core import KnnError, limits, progress
 
 MB = 1 << 20
-SMALL = 24 * MB  # a need up to this may use the part that larger ones leave free
+SMALL = 16 * MB  # a need up to this may use the part that larger ones leave free
 
 _LEFT_BY_LARGE, _LEFT_BY_SMALL = 0.15, 0.03  # shares of the limit
 _EMPTY_SERVER = 350 * MB
@@ -31,7 +31,7 @@ _SMALLER = "Use fewer rows or columns, leave out columns with many categories, o
 
 
 class NoRoomError(KnnError):
-    """The work is sound, but does not fit in the server's memory."""
+    """The work is sound, but the server has no room for it."""
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ def room_for(need: int) -> Iterator[None]:
         grow(outer, need)
         yield
         return
-    with new_claim() as claim, limits.telling_needs(lambda more: grow(claim, more)):
+    with new_claim() as claim, limits.telling_needs(lambda more: grow(claim, claim.size + more)):
         token = _current.set(claim)
         try:
             grow(claim, need)

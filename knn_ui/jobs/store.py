@@ -33,7 +33,9 @@ class Store:
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def put(self, key: Hashable, result: Any, not_its_own: Iterable[object] = (), *, while_in_use: bool = False) -> None:
+    def put(
+        self, key: Hashable, result: Any, not_its_own: Iterable[object] = (), *, while_in_use: bool = False
+    ) -> None:
         """With `while_in_use`, it is also found for as long as anyone holds it, however large it is."""
         if while_in_use:
             self._in_use[key] = result

@@ -6,9 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from knn_core import KnnError
-
-_LARGE_CELLS = 150_000
+from knn_ui.jobs.memory import SMALL, NoRoomError
 
 
 class Queue:
@@ -25,7 +23,7 @@ class Queue:
         ticket = asked_at, threading.get_ident()
         with self._moved:
             if len(self._tickets) >= self.at_once + self.longest:
-                raise KnnError("The server is busy with other visitors' work. Try again in a minute.")
+                raise NoRoomError("The server is busy with other visitors' work. Try again in a minute.")
             bisect.insort(self._tickets, ticket, lo=min(self.at_once, len(self._tickets)))
         try:
             while ahead := self._wait(ticket):
@@ -52,8 +50,9 @@ _large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)
 _exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, so nothing else waits for them
 
 
-def queue_for(cells: int, *, exact: bool) -> Queue:
-    return _exact if exact else _large if cells > _LARGE_CELLS else _small
+def queue_for(need: int, *, exact: bool) -> Queue:
+    """The memory that a job needs also says roughly how long it takes."""
+    return _exact if exact else _large if need > SMALL else _small
 
 
 def give_way(queue: Queue) -> None:

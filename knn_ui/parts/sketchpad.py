@@ -45,7 +45,7 @@ def sketchpad(lab: Lab) -> None:
         )
     own, k = _as_dataset(visit.owner.sketch), min(lab.settings.k, len(visit.owner.sketch.points))
     if own:
-        with working.on_behalf(private=True, cells=0):
+        with working.on_behalf(private=True):
             picture = compute(sketch_picture, own, lab.spec, Look(extra_ks=(k,) if k > 50 else ()))
         panel = Panel(picture, sentences.picture_title(picture.painter))
     else:

@@ -1,14 +1,13 @@
 """Frees a closed tab's memory soon, and its owner's work once they have been away for long."""
 
-import ctypes
 import gc
 import time
-from contextlib import suppress
-
-import pyarrow as pa
 
 from knn_ui import internals
+from knn_ui.jobs import memory
 from knn_ui.session import owners, state, uploads
+
+_IDLE_SECONDS = 120
 
 
 class Janitor:
@@ -32,12 +31,18 @@ class Janitor:
             internals.end_session(session)
         expired = owners.expire()
         uploads.tidy()
-        gc.collect()
         if ended or expired:
-            _return_free_memory()
+            memory.return_to_system()
+        else:
+            gc.collect()
 
 
-def _return_free_memory() -> None:
-    pa.default_memory_pool().release_unused()
-    with suppress(OSError, AttributeError):  # only glibc has this, and only it hoards
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
+def unload_idle_tabs(lacking: int) -> None:
+    """When memory is short. Nothing is lost: such a tab reads its file again with its next click."""
+    since = time.monotonic() - _IDLE_SECONDS
+    for visit in sorted(state.all_visits(), key=lambda visit: visit.active_at):
+        is_idle = not internals.is_connected(visit.session) or (visit.active_at < since and not visit.exact)
+        if lacking > 0 and is_idle and (loaded := visit.loaded) and loaded.source.is_private:
+            lacking -= loaded.data.X.nbytes
+            visit.loaded = None
+    uploads.tidy()

@@ -20,7 +20,8 @@ async def serve(_: object) -> AsyncIterator[None]:
     startup.begin()
     sweeping = asyncio.create_task(_start_janitor())
     host = st.get_option("server.address").replace("0.0.0.0", "localhost")
-    print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}", flush=True)
+    path = st.get_option("server.baseUrlPath").strip("/")
+    print(f"k-NN Lab is at http://{host}:{st.get_option('server.port')}/{path}".rstrip("/"), flush=True)
     yield
     sweeping.cancel()
 
@@ -36,7 +37,9 @@ async def keep_sweeping(sweep: Callable[[], None], pause: float) -> None:
 
 async def _start_janitor() -> None:
     await asyncio.to_thread(startup.ready.wait)
-    from knn_ui.server.janitor import Janitor  # it needs the slow imports
+    from knn_ui.jobs import memory  # these need the slow imports
+    from knn_ui.server.janitor import Janitor, unload_idle_tabs
 
+    memory.ways_to_free.insert(0, unload_idle_tabs)
     grace = st.get_option("server.disconnectedSessionTTL")
     await keep_sweeping(Janitor(grace).sweep, min(5, max(1, grace)))

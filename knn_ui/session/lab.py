@@ -11,17 +11,20 @@ from knn_core.data import ReadOptions
 from knn_core.evaluation import baselines, budget, features, sweep, verdict
 from knn_core.model import Model, fit_model
 from knn_ui.jobs.cache import compute
+from knn_ui.jobs.needs import searches_nothing
 from knn_ui.session import loading, state
 from knn_ui.session.settings import Settings, label_of
 
 _PREVIEW_ROWS = 50
 
 
+@searches_nothing
 def count_rows(data: Dataset, plan: SplitPlan) -> tuple[int, int]:
     split = knn.split_rows(data, plan)
     return len(split.train), len(split.test)
 
 
+@searches_nothing
 def preview(data: Dataset, plan: SplitPlan, reveal: bool) -> pd.DataFrame:
     table = data.preview(_PREVIEW_ROWS)
     if not reveal:

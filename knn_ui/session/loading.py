@@ -5,12 +5,11 @@ from dataclasses import replace
 from knn_core import Attempt, Dataset, KnnError, progress
 from knn_core.data import Choices, ReadOptions, Table, build_dataset, read_table
 from knn_core.phrases import named
-from knn_ui.jobs import cache
+from knn_ui.jobs import cache, needs
+from knn_ui.jobs.memory import NoRoomError
 from knn_ui.session import guesses, opening, state, uploads, working
-from knn_ui.session.sources import SKETCH, GoneError, Source, read_shared, version_of
+from knn_ui.session.sources import SKETCH, GoneError, Source, read_shared, size_of, version_of
 from knn_ui.session.state import Failure, Loaded, Visit
-
-_BYTES_A_CELL = 4
 
 
 def settle(visit: Visit) -> Loaded:
@@ -128,7 +127,7 @@ def _load(visit: Visit, source: Source) -> None:
     """An error in the data is also left in `visit.failure`."""
     source, table = _with_content(visit, source) if source.is_private else source, None
     try:
-        with working.on_behalf(private=source.is_private, cells=len(source.content or b"") // _BYTES_A_CELL):
+        with working.on_behalf(private=source.is_private):
             version, project = version_of(source.key), opening.teachers_project(source)
             if project and source.choices.target is None and source.options == ReadOptions():
                 stated = {name: value for name, value in vars(source.choices).items() if value}
@@ -136,10 +135,11 @@ def _load(visit: Visit, source: Source) -> None:
             table = _private_table(visit, source) if source.is_private else _shared_table(source)
             source = _after_reading_anew(visit, source, table)
             data = _private_dataset(visit, source, table) if source.is_private else shared_dataset(source)
-        with working.on_behalf(private=source.is_private, cells=data.X.size):
             start = cache.compute(opening.starting_settings, data)
     except GoneError:
         raise
+    except NoRoomError as error:  # no other reading or choice would help
+        raise GoneError(f"{source.title} cannot be opened. {error}") from None
     except KnnError as error:
         visit.failure = Failure(source, table, error.with_traceback(None))
         raise
@@ -181,7 +181,7 @@ def _after_reading_anew(visit: Visit, source: Source, table: Table) -> Source:
 
 
 def _shared_table(source: Source) -> Table:
-    return cache.compute(read_shared, source.key, source.options, version_of(source.key))
+    return cache.compute(read_shared, source.key, source.options, version_of(source.key), size_of(source.key))
 
 
 def _private_table(visit: Visit, source: Source) -> Table:
@@ -192,7 +192,7 @@ def _private_table(visit: Visit, source: Source) -> Table:
         if replace(other, choices=source.choices) == source:
             return table
     assert source.content is not None
-    with working.status().working():
+    with working.status().working(len(source.content) * needs.FILE_BYTE):
         if len(source.content) > 10 * cache.MB:
             working.status().announce("Reading the file…")
         return read_table(source.content, source.options, name=source.name)
@@ -202,7 +202,7 @@ def _private_dataset(visit: Visit, source: Source, table: Table) -> Dataset:
     for loaded in _loaded_in_tabs(visit):
         if loaded.source == source:
             return loaded.data
-    with working.status().working():
+    with working.status().working(needs.need_to_build(table)):
         progress.report(0.7)
         return checked_dataset(table, source.choices)
 

@@ -71,8 +71,12 @@ def version_of(key: str) -> int:
     return teacher_file(key).stat().st_mtime_ns if key.startswith(_TEACHER) else 0
 
 
-def read_shared(key: str, options: ReadOptions, version: int) -> Table:
-    """`version` only tells cached readings apart."""
+def size_of(key: str) -> int:
+    return teacher_file(key).stat().st_size if key.startswith(_TEACHER) else 0
+
+
+def read_shared(key: str, options: ReadOptions, version: int, file_size: int) -> Table:
+    """`version` only tells cached readings apart, and `file_size` tells the cache the job's need."""
     if Source(key).is_project:
         return open_project(teacher_file(key)).table(options)
     return read_table(teacher_file(key), options) if key.startswith(_TEACHER) else sample_table(key)

@@ -1,13 +1,12 @@
 """Visitors' own files, held in memory within one budget. Under pressure the longest idle go first."""
 
 import hashlib
-import os
 import threading
 import time
 
 from knn_core import KnnError
 from knn_ui import internals
-from knn_ui.jobs import cache
+from knn_ui.jobs import cache, memory
 from knn_ui.session import identity, state
 from knn_ui.session.links import Link
 from knn_ui.session.owners import Owner, Upload, owners
@@ -21,7 +20,7 @@ _lock = threading.RLock()
 
 
 def budget() -> int:
-    return int(os.environ.get("KNN_LAB_UPLOADS_MB", 500)) * cache.MB
+    return memory.share("KNN_LAB_UPLOADS_MB", 1 / 4)
 
 
 def bytes_held() -> int:

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 import streamlit as st
 
 from knn_core import progress
-from knn_ui.jobs import cache, turns
+from knn_ui.jobs import cache, memory, turns
 from knn_ui.session import state
 
 _PATIENCE, _REFRESH = 0.5, 0.1
@@ -22,7 +22,6 @@ class Status:
         self._asked_at = time.monotonic()
         self._next = self._asked_at + _PATIENCE
         self._shown = False
-        self.cells = 0  # the size of the job, which picks its queue
         self.exact = False
 
     def tell(self, share: float, text: str = "Working…") -> None:
@@ -41,15 +40,16 @@ class Status:
             self._slot.empty()
 
     @contextmanager
-    def working(self) -> Iterator[None]:
+    def working(self, need: int) -> Iterator[None]:
+        """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
-        queue = turns.queue_for(self.cells, exact=self.exact)
+        queue = turns.queue_for(need, exact=self.exact)
 
         def on_progress(share: float) -> None:
             turns.give_way(queue)
             self.tell(share)
 
-        with queue.turn(self._tell_place, self._asked_at), progress.watching(on_progress):
+        with queue.turn(self._tell_place, self._asked_at), progress.watching(on_progress), memory.room_for(need):
             yield
 
     def _tell_place(self, ahead: int) -> None:
@@ -73,13 +73,6 @@ def showing_status() -> Iterator[None]:
         _status.reset(token)
 
 
-@contextmanager
-def on_behalf(*, private: bool, cells: int) -> Iterator[None]:
-    """Work in this block is this visitor's, on data of about that size."""
-    visit = state.visit()
-    before, status().cells = status().cells, cells
-    try:
-        with cache.called_by(cache.Caller(visit.results_label if private else None, status().working)):
-            yield
-    finally:
-        status().cells = before
+def on_behalf(*, private: bool) -> AbstractContextManager[None]:
+    """Work in this block is this visitor's."""
+    return cache.called_by(cache.Caller(state.visit().results_label if private else None, status().working))

@@ -45,7 +45,7 @@ def test_a_large_job_waits_for_another_while_small_ones_go_on(used):
         with memory.room_for(440 * MB):
             second = visitors.submit(run, 300 * MB)
             used.return_value = 840 * MB
-            assert visitors.submit(run, 20 * MB).result(10) == "ran"
+            assert visitors.submit(run, 10 * MB).result(10) == "ran"
             time.sleep(0.3)
             assert not second.done()
             used.return_value = 400 * MB
@@ -57,7 +57,7 @@ def test_results_are_dropped_only_to_make_room_and_else_the_job_is_refused(used)
     memory.ways_to_free.append(drop)
     used.return_value = 700 * MB
     assert run(100 * MB) and not drop.called
-    with pytest.raises(NoRoomError, match="500 MB for one job. Use fewer rows"):
+    with pytest.raises(NoRoomError, match=r"500 MB for one job\. Use fewer rows"):
         run(600 * MB)
     assert not drop.called
     assert run(300 * MB) and drop.call_args.args == (150 * MB,)

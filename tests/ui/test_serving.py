@@ -1,6 +1,6 @@
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from unittest import mock
 
 import numpy as np
@@ -10,6 +10,7 @@ import knn_core as knn
 from knn_ui.jobs import cache
 from knn_ui.jobs.store import Store
 from knn_ui.jobs.turns import Queue
+from knn_ui.session import working
 
 
 def test_datasets_that_differ_in_one_cell_are_cached_apart():
@@ -51,3 +52,29 @@ def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
             with pytest.raises(knn.KnnError, match="busy"):
                 wait_in_line()
         assert second.result(10) == "served"
+
+
+@pytest.mark.parametrize("busy", ["large", "exact"])
+def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
+    monkeypatch.setattr(working, "st", mock.Mock())
+    monkeypatch.setattr(working.state, "stop_if_stale", lambda: None)
+    rng = np.random.default_rng(0)
+    small, large = (knn.Dataset.from_arrays(rng.normal(size=(n, 20)), np.arange(n) % 2) for n in (200, 40_000))
+    started, may_end = threading.Event(), threading.Event()
+
+    def run(kind, job):
+        status = working.Status()
+        status.exact = kind == "exact"
+        with cache.called_by(cache.Caller(None, status.working)):
+            cache.compute(lambda data, plan: job(), small if kind == "small" else large, knn.SplitPlan())
+
+    with ThreadPoolExecutor(4) as visitors:
+        visitors.submit(run, busy, lambda: (started.set(), may_end.wait(60)))
+        assert started.wait(10)
+        later = {kind: visitors.submit(run, kind, list) for kind in ("small", "large", "exact")}
+        try:
+            assert [job.result(5) for kind, job in later.items() if kind != busy] == [None, None]
+            assert wait([later[busy]], timeout=0.3).not_done
+        finally:
+            may_end.set()
+        later[busy].result(10)
