@@ -86,7 +86,7 @@ def open_project(source: str | os.PathLike[str] | bytes) -> Project:
     except KnnError:
         raise
     except msgspec.ValidationError as error:
-        raise KnnError(f"This project's description is damaged: {error}. Save the project again.") from None
+        raise KnnError(f"This project is damaged, or from a newer k-NN Lab: {error}.") from None
     except _ZIP_ERRORS:
         raise KnnError("This project file is damaged or incomplete. Download or save it again.") from None
 

@@ -14,10 +14,13 @@ from knn_ui.session.state import Failure, Loaded, Visit
 
 def settle(visit: Visit) -> Loaded:
     """The tab's dataset, up to date. Raises GoneError if it is not to be had."""
-    if visit.wanted is not None:
-        _try_to_load(visit, visit.wanted)
-    if visit.loaded is None or not _is_current(visit, visit.loaded):
-        _load_again(visit)
+    try:
+        if visit.wanted is not None:
+            _try_to_load(visit, visit.wanted)
+        if visit.loaded is None or not _is_current(visit, visit.loaded):
+            _load_again(visit)
+    finally:
+        visit.just_left = None
     assert visit.loaded
     return visit.loaded
 
@@ -50,10 +53,18 @@ def undo() -> None:
 def restore(attempt: Attempt) -> None:
     """Go back to a pinned attempt."""
     visit = state.visit()
+    if visit.loaded and guesses.settled(visit.loaded.data) != attempt.choices:
+        visit.work.earlier.append(visit.source)
     visit.change(spec=attempt.spec, plan=attempt.plan, k=attempt.k, measure=attempt.measure)
     values = visit.changes | {name: visit.settings.get(name) for name in opening.SET_UP}
     visit.show(replace(visit.link, source=replace(visit.source, choices=attempt.choices), values=values))
     visit.remembered = ()
+
+
+def dataset_under(choices: Choices) -> Dataset:
+    """The tab's data under other choices, such as a pinned attempt's."""
+    data = settle(state.visit()).data
+    return data if choices == guesses.settled(data) else cache.compute(checked_dataset, data.table, choices)
 
 
 def source_in_hand(visit: Visit) -> Source:
@@ -87,6 +98,7 @@ def _load_again(visit: Visit) -> None:
     if before:
         source = replace(source, choices=guesses.settled(before.data))
         visit.loaded, visit.source = None, source
+        visit.picks.clear()
     try:
         _load(visit, source)
     except GoneError:
@@ -209,4 +221,5 @@ def _private_dataset(visit: Visit, source: Source, table: Table) -> Dataset:
 
 def _loaded_in_tabs(visit: Visit) -> list[Loaded]:
     """In all of the owner's, among them one that has just been reloaded."""
-    return [loaded for tab in state.all_visits() if tab.secret == visit.secret and (loaded := tab.loaded)]
+    tabs = [tab for tab in state.all_visits() if tab.secret == visit.secret]
+    return [loaded for tab in tabs if (loaded := tab.loaded or tab.just_left)]

@@ -37,7 +37,7 @@ def link_in(project: Project) -> tuple[Link, list[str]]:
 
 def take_over(work: Work, project: Project) -> None:
     """Add a project's attempts and looks to an owner's."""
-    work.attempts = tuple(dict.fromkeys((*project.attempts, *work.attempts)))[:MOST_ATTEMPTS]
+    work.attempts = tuple(dict.fromkeys((*work.attempts, *filter(_can_be_set, project.attempts[:MOST_ATTEMPTS]))))
     work.looks = max(work.looks, project.looks)
     if project.revealed and project.looks:
         work.looked_with.add(Attempt("", project.choices, project.spec, project.plan, project.k, project.measure))
@@ -94,6 +94,13 @@ def count_look(visit: Visit) -> None:
     if visit.settings.reveal and (seen := attempt(visit, "")) not in visit.work.looked_with:
         visit.work.looked_with.add(seen)
         visit.work.looks += 1
+
+
+def _can_be_set(attempt: Attempt) -> bool:
+    """Whether the controls reach it. A project written in Python can ask for more."""
+    saved = Settings(attempt.spec, attempt.plan, attempt.k, attempt.measure)
+    link, _ = links.from_query(links.to_query(Link(values={name: saved.get(name) for name in SET_UP})))
+    return Settings().set(**link.values) == saved
 
 
 def _brought_along(visit: Visit, *, to_project: bool) -> dict[str, Any]:

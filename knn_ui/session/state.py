@@ -67,6 +67,7 @@ class Visit:
     row: dict[str, str] = field(default_factory=dict)  # what was typed on Predict, by feature
     drafts: dict[str, dict[str, str]] = field(default_factory=dict)  # likewise for other forms; in no link
     loaded: Loaded | None = None  # None until `source` is loaded, and if it is gone
+    just_left: Loaded | None = None  # until then, so that its file need not be read again
     wanted: Source | None = None  # to be loaded in its place at the start of the next run
     failure: Failure | None = None
     picks: dict[str, Pick] = field(default_factory=dict)  # for each map
@@ -120,7 +121,7 @@ class Visit:
     def show(self, link: Link) -> None:
         """Put what `link` says in place of all that this tab shows."""
         if self.loaded and self.loaded.source.bare() != link.source.bare():
-            self.loaded = None
+            self.loaded, self.just_left = None, self.loaded
         self.source, self.wanted, self.failure, self.remembered = link.source.bare(), None, None, None
         self.start = self.start if self.loaded else Settings()
         self.settings, self.stated = self.start.set(**link.values), set() if self.loaded else set(link.values)

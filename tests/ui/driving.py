@@ -67,6 +67,12 @@ def go(test, page, **settings):
     return run(test.switch_page(str(Path(app.__file__).with_name("pages") / f"{page}.py")))
 
 
+def call(test, function, *args):
+    """As a widget's callback would."""
+    test.session_state["callback"] = lambda: function(*args)
+    return run(test)
+
+
 def visit(test):
     return test.session_state["visit"]
 
