@@ -3,12 +3,15 @@
 import gc
 import socket
 import sys
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.navigation.page import StreamlitPage as Page
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 __all__ = ["Page"]
 
@@ -48,10 +51,25 @@ def drop_uploads(session: str) -> None:
 def drop_files(session: str) -> None:
     """Free a session's uploads, pictures and downloads. Streamlit lets a session expire without doing so."""
     running = runtime.get_instance()
+    if known := running._session_mgr.get_session_info(session):
+        _drop_callbacks(known.session.session_state)
     drop_uploads(session)
     running.dataframe_source_mgr.clear_all_for_session(session)
     running.media_file_mgr.clear_session_refs(session)
     running.media_file_mgr.remove_orphaned_files()
+
+
+def drop_past_callbacks() -> None:
+    """Streamlit keeps the callback of each widget that a session ever drew, and with it the data that it refers to."""
+    if context := get_script_run_ctx():
+        _drop_callbacks(context.session_state._state, context.shared.widget_ids_this_run.snapshot())
+
+
+def _drop_callbacks(state: SessionState, but_of: Collection[str] = ()) -> None:
+    widgets = state._new_widget_state.widget_metadata
+    for name, widget in list(widgets.items()):
+        if name not in but_of and (widget.callback or widget.callbacks):
+            widgets[name] = replace(widget, callback=None, callbacks=None, callback_args=None, callback_kwargs=None)
 
 
 def end_session(session: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from knn_core import KnnError
+from knn_ui import internals
 from knn_ui.frame import keeping, sidebar
 from knn_ui.internals import Page
 from knn_ui.lesson.walk import lesson_menu
@@ -53,6 +54,7 @@ def run(page: Page, pages: list[Page]) -> None:
             _run_on(found, visit, page)
         else:
             _show_gone(found)
+    internals.drop_past_callbacks()
 
 
 @contextmanager

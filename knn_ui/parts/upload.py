@@ -28,9 +28,10 @@ def paste_box() -> None:
         if text.strip():
             _take("Pasted text", text.encode(errors="replace"), _open)
 
+    key = f"pasted {state.visit().owner.id[:8]}"  # so that it is emptied when its owner is forgotten
     with st.popover("Paste text", icon=":material/content_paste:"), st.form("paste", border=False):
-        st.text_area("Rows copied from a spreadsheet or a text file", height=200, width=460, key="pasted")
-        st.form_submit_button("Use this text", on_click=state.listen("pasted", take)["on_change"])
+        st.text_area("Rows copied from a spreadsheet or a text file", height=200, width=460, key=key)
+        st.form_submit_button("Use this text", on_click=state.listen(key, take)["on_change"])
 
 
 def _file_box(label: str, key: str, on_file: Callable[[str, bytes], None]) -> None:

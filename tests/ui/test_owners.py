@@ -90,15 +90,20 @@ def test_forgetting_frees_all_at_once_in_every_tab_and_for_nobody_else():
     second, address, owner = reload(test), dict(test.query_params), visit(test).owner
     data = weakref.ref(visit(test).loaded.data)
     click(test, "Forget my data")
+    run(second)
     gc.collect()
     assert not data() and not has_results(owner) and uploads.bytes_held() == len(file(2))
-    for tab in (run(second), open_page("choose_k", browser=test, **address)):
+    for tab in (second, open_page("choose_k", browser=test, **address)):
         assert "forgotten" in text(tab) and "1.csv" not in text(tab)
     assert visit(run(other)).loaded.data.name == "2.csv"
 
 
 def cookie_given(**headers):
-    scope = {"type": "http", "path": "/", "headers": [(k.replace("_", "-").encode(), v.encode()) for k, v in headers.items()]}
+    scope = {
+        "type": "http",
+        "path": "/",
+        "headers": [(k.replace("_", "-").encode(), v.encode()) for k, v in headers.items()],
+    }
     asyncio.run(OwnerCookie(PlainTextResponse(""))(scope, mock.AsyncMock(), send := mock.AsyncMock()))
     return dict(send.call_args_list[0].args[0]["headers"]).get(b"set-cookie", b"").decode()
 
