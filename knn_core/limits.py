@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from knn_core.errors import KnnError
 
-BYTES_PER_MB = 1024 * 1024
+BYTES_PER_MB = 1_000_000  # as the browser counts them
 _BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 18, 120
 SPARE_COLUMNS = 50  # the target, ids and notes stand in a file without becoming features
 

@@ -1,5 +1,6 @@
 """Text cells into categories. Each distinct spelling is cleaned once, however many rows hold it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +11,11 @@ import pyarrow as pa
 from knn_core.arrays import Floats, Ints
 from knn_core.columns.column import Column, Style
 from knn_core.columns.numbers import Marks, distinct_texts, parse_numbers
-from knn_core.reading.spelling import DOUBTFUL_GAPS, number_text, plain_width, tidy
+from knn_core.reading.spelling import ALWAYS_GAPS, DASHES, DOUBTFUL_GAPS, number_text, plain_width, tidy
 
 MOST_CLEANED = 20_000  # a column with more spellings is an id or prose, and never becomes a feature
 UNSEEN = -1
+_WHOLE_WITH_ZEROS = re.compile(r"^(-?\d+)[.,]00?$")
 
 
 def read_categories(name: str, cells: pa.ChunkedArray, style: Style, *, doubt_gaps: bool = False) -> Column:
@@ -28,7 +30,7 @@ def read_categories(name: str, cells: pa.ChunkedArray, style: Style, *, doubt_ga
     for text, count in zip(spellings, counts.tolist(), strict=True):
         tally[text] += count
     if doubt_gaps:
-        style = replace(style, gap_words=style.gap_words | _rare_gap_words(tally))
+        style = replace(style, gap_words=(style.gap_words | _rare_gap_words(tally)) - _meant_dashes(tally))
     gap_texts = {text: count for text, count in tally.items() if text.casefold() in style.gap_words}
     label_of = _commonest_spellings({text: tally[text] for text in tally.keys() - gap_texts.keys()}, style)
     labels = tuple(sorted(set(label_of.values()), key=sort_key))
@@ -53,12 +55,18 @@ def codes_in(column: Column, texts: pa.Array, decimal: str) -> Floats:
     declared = {_key(text, style) for text in _spellings(pa.array(style.missing, pa.string()), column.style)}
     gaps = frozenset() if style.as_typed else DOUBTFUL_GAPS
 
-    def code(text: str) -> float:
+    # Among 1, 2 and “many”, 2.0 can only be 2.
+    label_numbers = parse_numbers(pa.array(column.labels or (), pa.string()), Marks(column.style.decimal))
+    code_of_number = {} if label_numbers.unit else {x: code for code, x in enumerate(label_numbers.values.tolist())}
+    numbers = parse_numbers(texts, Marks(decimal))
+
+    def code(text: str, number: float) -> float:
         if _key(text, style) in declared or text.casefold() in style.gap_words:
             return np.nan
-        return code_of.get(_key(text, style), np.nan if text.casefold() in gaps else UNSEEN)
+        unlisted = np.nan if text.casefold() in gaps else UNSEEN if numbers.unit else code_of_number.get(number, UNSEEN)
+        return code_of.get(_key(text, style), unlisted)
 
-    return np.array([code(text) for text in _spellings(texts, style)], dtype=np.float64)
+    return np.array(list(map(code, _spellings(texts, style), numbers.values.tolist())), dtype=np.float64)
 
 
 def sort_key(label: str) -> tuple[int, float, str]:
@@ -83,7 +91,7 @@ def _spellings(texts: pa.Array, style: Style) -> list[str]:
 
 
 def _key(text: str, style: Style) -> str:
-    return text if style.as_typed else plain_width(text).casefold().removesuffix(".")
+    return text if style.as_typed else _WHOLE_WITH_ZEROS.sub(r"\1", plain_width(text).casefold().removesuffix("."))
 
 
 def _commonest_spellings(tally: dict[str, int], style: Style) -> dict[str, str]:
@@ -99,6 +107,13 @@ def _padded(texts: pa.Array) -> tuple[tuple[str, str], ...]:
     repeats = Counter(text.strip() for text in raw)
     padded = (text for text in raw if text != text.strip() and text.strip() and repeats[text.strip()] > 1)
     return tuple((text, text.strip()) for text in padded)
+
+
+def _meant_dashes(tally: Counter[str]) -> frozenset[str]:
+    """A dash is a value beside a plus sign, and as the one alternative to a mark such as x."""
+    others = {text.casefold() for text in tally} - ALWAYS_GAPS - DOUBTFUL_GAPS
+    is_signed = any("+" in text and not text.strip("+-/") for text in others) or "±" in others
+    return DASHES if is_signed or len(others) < 2 else frozenset()
 
 
 def _rare_gap_words(tally: Counter[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,14 +16,16 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|[a-z]{3,4}|[-+]\d\d:?(?:\d\d)?)?"
+_TIME = r"\d{1,4}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|[a-z]{3,4}|[-+]\d\d:?(?:\d\d)?)?"
 _DAY = (
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:\d{4}|\d\d)|(?:19|20)\d\d[-/][01]\d"
     r"|\d{4}年\d\d?月\d\d?日"
     rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- /]?)?{_MONTH}[- /,]*\d{{2,4}}|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}"
 )
 _DATE = re.compile(rf"(?:[a-z]{{3,9}}, )?(?:{_DAY})(?:[t ,]+{_TIME})?|{_TIME}", re.I)
-_DAY_FIRST = re.compile(r"(?:1[3-9]|2\d|3[01])[-/]\d\d?[-/]|\d\d?\.\d\d?\.")
+_DAY_FIRST = re.compile(r"(?:\w+, )?(?:(?:1[3-9]|2\d|3[01])[-/] ?\d\d?[-/]|\d\d?\. ?\d\d?\.)")
+_YEAR_FIRST = re.compile(r"\D*\d{4}")
+_DURATION = re.compile(r"(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _DATE_WORDS = {"date", "datetime", "timestamp", "datum", "fecha", "dob"}
 SMALLEST_SERIAL = 10_000  # a spreadsheet's day number in 1927
 # From about 2010 to 2035, as spreadsheet days, as 20240131, and as seconds and milliseconds since 1970.
@@ -56,8 +59,20 @@ def dates_as_numbers(column: Column) -> Column:
 
 
 def days_since_1970(texts: list[str], day_first: bool) -> Floats:
+    """`day_first` settles 02/11/2023. A text that starts with its year always goes on with the month."""
     # A bare time would be given today's date, and so another value tomorrow.
-    dated = [f"1970-01-01 {text}" if re.fullmatch(_TIME, text, re.I) else text for text in texts]
+    dated = np.array([f"1970-01-01 {text}" if re.fullmatch(_TIME, text, re.I) else text for text in texts], object)
+    swapped = np.array([day_first and not _YEAR_FIRST.match(text) for text in dated], bool)
+    days = np.empty(len(texts))
+    days[swapped], days[~swapped] = _days(dated[swapped], day_first=True), _days(dated[~swapped], day_first=False)
+    for at in np.flatnonzero(np.isnan(days)):
+        if duration := _DURATION.fullmatch(texts[at]):  # past 24 hours
+            days[at] = np.dot(np.array(duration.groups("0"), float), [3600, 60, 1]) / 86_400
+    return days
+
+
+def _days(texts: Iterable[str], *, day_first: bool) -> Floats:
+    western = [re.sub(r"(\d+)年(\d+)月(\d+)日", r"\1-\2-\3", text) for text in texts]
     with warnings.catch_warnings(action="ignore"):
-        moments = pd.to_datetime(dated, errors="coerce", format="mixed", dayfirst=day_first, utc=True)
+        moments = pd.to_datetime(western, errors="coerce", format="mixed", dayfirst=day_first, utc=True)
     return np.array((moments - pd.Timestamp(0, tz="UTC").as_unit("s")) / pd.Timedelta(days=1), np.float64)

@@ -1,6 +1,5 @@
 """Text cells into numbers, with the decimal mark and the unit decided for the whole column."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,8 +15,6 @@ from knn_core.reading import spelling
 LARGEST = 1e150  # beyond this a square overflows, so the value is as unusable as infinity
 MULTIPLIERS = ("%", "‰", "k", "K", "M", "B")  # a bare number among these is on another scale
 _COMMON_GAPS = pa.array(["", "?", "NA"])
-# Cells of one shape fit the same marks, and a file has few shapes. 2 and 3 can end a unit, as in m2.
-_ALIKE_DIGITS, _LONG_FRACTION = str.maketrans("3456789", "2111111"), re.compile(r"\.[012]{4,}")
 _PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 
 
@@ -28,15 +25,6 @@ class Marks:
     decimal: str = "."
     evident: bool = True  # False where no cell of the file settles it
     forced: bool = False  # set by the user, so that no column may differ
-
-
-def evident_mark(cells: Iterable[str]) -> str | None:
-    shapes = Counter(_LONG_FRACTION.sub(".1111", cell.translate(_ALIKE_DIGITS)) for cell in cells)
-    votes = Counter[str]()
-    for shape, count in shapes.items():
-        if len(marks := spelling.fitting_marks(shape)) == 1:
-            votes[marks[0]] += count
-    return max(".,", key=lambda mark: votes[mark]) if votes else None
 
 
 def distinct_texts(cells: pa.ChunkedArray) -> tuple[pa.Array, Ints, Ints]:

@@ -1,47 +1,65 @@
 """Bytes into UTF-8 text."""
 
 import codecs
+import io
+import re
 
 import chardet
 
 from knn_core.errors import KnnError
-from knn_core.reading.raw_bytes import RawText
+from knn_core.findings import Finding
+from knn_core.phrases import quoted
+from knn_core.reading.options import ENCODINGS
 
-# Left to choose among all code pages, the detector garbles short Western files.
-DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-READ_AS_UTF8 = ("ascii", "utf-8-sig")
-_ENOUGH_ASCII = 200_000
-
-
-def to_utf8(content: memoryview, encoding: str | None) -> tuple[RawText, str]:
-    """The text as UTF-8 in which every line ends in LF or CRLF, and the encoding that it came in."""
-    text = RawText(_without_marks(content))
-    # The rest of an all-ASCII file could tell the detector nothing more.
-    encoding = encoding or _detect(bytes(content[:_ENOUGH_ASCII] if text.is_ascii else content))
-    encoding = "utf-8" if encoding in READ_AS_UTF8 else encoding
-    if not (text.is_ascii and encoding == "utf-8"):
-        try:
-            decoded = str(content, encoding)
-        except UnicodeError:
-            raise KnnError(
-                f"The file is not {encoding} text. Choose its encoding, or save it again as CSV UTF-8."
-            ) from None
-        text = text if encoding == "utf-8" else RawText(_without_marks(memoryview(decoded.encode())))
-    if text.count(b"\r") and text.count(b"\r") > text.count(b"\r\n"):
-        text = RawText(memoryview(bytes(text.view).replace(b"\r\n", b"\n").replace(b"\r", b"\n")))
-    return text, encoding
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+WESTERN = "cp1252"  # left to choose among all code pages, the detector garbles short Western files
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,200}")
+_LETTERS_BEFORE, _LETTERS_SHOWN = 12, 40
 
 
-def _without_marks(text: memoryview) -> memoryview:
-    start = len(codecs.BOM_UTF8) * (text[:3] == codecs.BOM_UTF8)
-    return text[start : len(text) - (text[-1:] == b"\x1a")]  # DOS ends a file with Ctrl-Z
+def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 in which every line ends in LF, and the encoding that it came in."""
+    encoding = encoding or _detected(content)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().encode()
+    except UnicodeError as error:
+        line = len((content[: getattr(error, "start", 0)] + b" ").splitlines())
+        raise KnnError(
+            f"Line {line:,} is not {ENCODINGS.get(encoding, encoding)} text. "
+            "Choose the file's encoding, mend that line, or save the file again as CSV UTF-8."
+        ) from None
+    return text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding  # DOS ends a file with Ctrl-Z
 
 
-def _detect(content: bytes) -> str:
-    found = chardet.detect(content, include_encodings=DETECTED, max_bytes=len(content), compat_names=False)
+def _detected(content: bytes) -> str:
+    last_resort = "utf-8" if content.startswith(codecs.BOM_UTF8) else WESTERN  # a marked file is what it says
+    found = chardet.detect(
+        content,
+        include_encodings=(*UNICODE, last_resort),
+        no_match_encoding=last_resort,
+        max_bytes=len(content),
+        compat_names=False,
+    )
     if found["encoding"] is None:
         raise KnnError(
             f"This is not a text table: its content looks like {found['mime_type']}. "
             "Save the table as CSV, .xlsx or .arff."
         )
-    return found["encoding"]
+    return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
+
+
+def excerpts(content: bytes) -> dict[str, str]:
+    """For each encoding, how it reads the first line on which they differ: usually the header. Empty for ASCII."""
+    found = _BEYOND_ASCII.search(content)
+    if found is None:
+        return {}
+    before = re.split(rb"[\r\n]", content[max(0, found.start() - _LETTERS_BEFORE) : found.start()])[-1]
+    return {name: " ".join((before + found[0]).decode(name, "replace").split())[:_LETTERS_SHOWN] for name in ENCODINGS}
+
+
+def guessed_alphabet(content: bytes) -> Finding:
+    """The finding for a file that is not Unicode."""
+    excerpt = quoted(excerpts(content).get(WESTERN, ""))
+    message = f"The file is not Unicode, so its alphabet is a guess. Read as Western (Windows-1252), it has {excerpt}."
+    reason = "If that looks garbled, choose the encoding: its menu shows these words as each choice reads them."
+    return Finding("encoding", "note", message, reason)

@@ -1,8 +1,8 @@
 """Delimited text into a grid. The layout comes from the head; Arrow parses the rest where it can."""
 
+import io
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -13,52 +13,67 @@ import pyarrow.csv
 
 from knn_core.arrays import Ints
 from knn_core.errors import KnnError
-from knn_core.limits import MAX_COLUMNS, MAX_ROWS, SPARE_COLUMNS, require_shape
+from knn_core.limits import MAX_COLUMNS, SPARE_COLUMNS, require_shape
 from knn_core.reading.dialect import Dialect, Record, records, sniff, usual_width
 from knn_core.reading.grid import HEAD_ROWS, Grid, gather, layout_notes
 from knn_core.reading.header import Layout, find_layout
 from knn_core.reading.options import SPACES, ReadOptions, is_separator
-from knn_core.reading.raw_bytes import RawText
 from knn_core.reading.spelling import folded
 
 HEAD_BYTES = 128 * 1024
 FEWEST_HEAD_LINES = 16
 LONGEST_LINE = 8 * 1024 * 1024
-_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.I)
-_MARKUP = re.compile(rb'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[{\[]|\{\\rtf)', re.I)
+_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.I)
+_OTHER_FORMAT = re.compile(
+    rb"\s*(<\?xml|<!doctype|<!--|<(html|table|svg)[\s>]|\{\s*\"|\[\s*[{\[]|\{\\rtf|%!PS|/\* XPM|P[1-3]\n(#.*\n)*\d+ \d+\n)",
+    re.I,
+)
+_OPENING_TAG = re.compile(rb"\s*<([\w:]+)[\s>]")
 
 Cells = tuple[pa.ChunkedArray, ...]
 Body = tuple[Cells, Ints, Ints | None]
 
 
-def read_delimited(text: RawText, options: ReadOptions, known: Collection[str]) -> Grid:
-    if _MARKUP.match(text.view):
-        raise KnnError("The file holds HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
+def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    if _is_other_format(text):
+        raise KnnError("The file holds a picture, HTML, XML, RTF or JSON, not a table. Save the table as CSV or .xlsx.")
     dialect, head = _read_head(text, options, known)
     layout = find_layout(head, options.header_line, known)
     rows = [row for row in head if row.line >= layout.data_line]
     headings = _headings(layout, rows)
     width = max(usual_width(rows), len(headings or ()))
-    cells, lines, lengths = read_body(text, dialect, layout.data_line, width)
+    cells, lines, lengths = _read_body(text, dialect, layout.data_line, width)
     header_line = layout.header.line if layout.header else 0
     reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
     padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
-    top = bytes(text.view[: text.past_lines(layout.data_line - 1)])
+    top = text[: _past_lines(text, layout.data_line - 1)]
     above = sum(1 for _ in records(top, dialect))
     dialect = replace(dialect, padded=f"{dialect.separator} ".encode() in top or b"\n " in b"\n" + top)
     notes = layout_notes(layout)
     return Grid("text", reading, padded, cells, lines, lengths, notes, dialect=dialect, rows_above=above)
 
 
-def _read_head(text: RawText, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
-    declared = _SEP_LINE.match(text.view)
+def _is_other_format(text: bytes) -> bool:
+    """A column may be named <b>, but then no one element encloses the whole file."""
+    tag = _OPENING_TAG.match(text)
+    if tag and (closing := b"</%s>" % tag[1]) in text and not text[text.find(closing) + len(closing) :].strip():
+        return True
+    return _OTHER_FORMAT.match(text) is not None
+
+
+def _past_lines(text: bytes, n_lines: int) -> int:
+    return sum(map(len, islice(io.BytesIO(text), n_lines)))
+
+
+def _read_head(text: bytes, options: ReadOptions, known: Collection[str]) -> tuple[Dialect, list[Record]]:
+    declared = _SEP_LINE.match(text)
     stated = declared[1].decode("latin-1") if declared else ""
     first_line = 2 if declared else 1
-    top = text.past_lines((options.header_line or 0) + FEWEST_HEAD_LINES - 1)
-    end = text.past_lines(1, max(top, HEAD_BYTES))
+    top = _past_lines(text, (options.header_line or 0) + FEWEST_HEAD_LINES - 1)
+    end = text.find(b"\n", max(top, HEAD_BYTES)) + 1 or len(text)
     if end > LONGEST_LINE:
-        raise KnnError(MAX_COLUMNS.refusal("The first lines of the file are megabytes long"))
-    sample = bytes(text.view[text.past_lines(first_line - 1) : end])
+        raise KnnError("The first lines of the file are megabytes long. Save fewer columns, or shorter cells.")
+    sample = text[_past_lines(text, first_line - 1) : end]
     separator = options.separator or (stated if is_separator(stated) else None)
     if folded(sample.partition(b"\n")[0].decode()) in map(folded, known):
         separator = separator or "\t"  # one named column: its commas and spaces separate nothing
@@ -91,23 +106,13 @@ def _headings(layout: Layout, rows: list[Record]) -> list[str] | None:
     )
 
 
-def _count_surely_filled(body: memoryview, dialect: Dialect) -> int:
-    codes = np.frombuffer(body, np.uint8)
-    firsts = np.r_[codes[:1], codes[1:][codes[:-1] == 10]]
-    return int((~np.isin(firsts, list(f"\r\n\t #{dialect.separator}".encode()))).sum())
-
-
-def read_body(text: RawText, dialect: Dialect, first_line: int, width: int) -> Body:
-    start, quote = text.past_lines(first_line - 1), dialect.quote.encode()
-    top, rest = bytes(text.view[:start]), text.view[start:]
-    n_lines = text.count(b"\n") - top.count(b"\n") + (rest[-1:] != b"\n")
+def _read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Body:
+    start = _past_lines(text, first_line - 1)
+    rest, n_lines = memoryview(text)[start:], text.count(b"\n", start) + (not text.endswith(b"\n"))
     require_shape(n_lines, width)
-    has_quotes = text.count(quote) > top.count(quote)
-    if n_lines > MAX_ROWS.value and not has_quotes:  # before the time is spent on parsing
-        MAX_ROWS.require(_count_surely_filled(rest, dialect), "The file", spare=HEAD_ROWS)
     # Arrow knows no runs of spaces and no space before a quote.
-    is_spaced = dialect.separator == SPACES or (has_quotes and text.count(f"{dialect.separator} ".encode() + quote))
-    cells = None if is_spaced else _parse_regular(rest, dialect, width, n_lines, has_quotes)
+    is_spaced = dialect.separator == SPACES or (b'"' in text and f'{dialect.separator} "'.encode() in text)
+    cells = None if is_spaced else _parse_regular(rest, dialect, width)
     if cells is not None and len(cells[0]) == n_lines:
         body: Body = cells, np.arange(first_line, first_line + n_lines), None
     elif cells is not None:
@@ -120,26 +125,17 @@ def read_body(text: RawText, dialect: Dialect, first_line: int, width: int) -> B
     return body
 
 
-def _parse_regular(text: memoryview, dialect: Dialect, width: int, n_lines: int, has_quotes: bool) -> Cells | None:
+def _parse_regular(text: memoryview, dialect: Dialect, width: int) -> Cells | None:
     """The fast way, for rows of one length."""
     names = [str(position) for position in range(width)]
     # Each block costs something for each column, so wide files get larger blocks.
     reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(4 << 20, width << 13))
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
-    # Looking out for line breaks inside quotes takes half as long again, and few files have any.
-    for multiline in sorted({False, has_quotes}):
-        parsing = pyarrow.csv.ParseOptions(
-            delimiter=dialect.separator,
-            quote_char=dialect.quote,
-            escape_char=dialect.escape or False,
-            newlines_in_values=multiline,
-            ignore_empty_lines=False,
-        )
-        with suppress(pa.ArrowInvalid):
-            table = pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(text)), reading, parsing, as_text)
-            if multiline or table.num_rows == n_lines:
-                return tuple(table.columns)
-    return None
+    parsing = pyarrow.csv.ParseOptions(dialect.separator, newlines_in_values=True, ignore_empty_lines=False)
+    try:
+        return tuple(pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(text)), reading, parsing, as_text).columns)
+    except pa.ArrowInvalid:
+        return None
 
 
 def _require_closed_quotes(body: Body, dialect: Dialect) -> None:
@@ -150,8 +146,13 @@ def _require_closed_quotes(body: Body, dialect: Dialect) -> None:
         separators = pc.count_substring(column, dialect.separator).to_numpy()
         swallowing = (breaks > 0) & (separators >= breaks * max(len(cells) - 1, 1))
         # Prose can hold commas and line breaks too, but then a narrow table has many such cells.
-        if swallowing.any() and (breaks.max() > 5 or len(cells) > 3) and swallowing.sum() <= 2:
-            raise KnnError(
-                f"A quotation mark on line {lines[swallowing][0]} is not closed, "
-                "so the rows after it run into one cell. Close it or remove it."
-            )
+        if not 0 < swallowing.sum() <= 2 or (breaks.max() <= 5 and len(cells) <= 3):
+            continue
+        for row in np.flatnonzero(swallowing):
+            inner = column[int(row)].as_py().strip().split("\n")[1:-1]
+            like_rows = sum(line.count(dialect.separator) == len(cells) - 1 for line in inner)
+            if like_rows >= sum(map(bool, inner)) / 2:
+                raise KnnError(
+                    f"A quotation mark on line {lines[row]} is not closed, "
+                    "so the rows after it run into one cell. Close it or remove it."
+                )

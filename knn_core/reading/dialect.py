@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from knn_core.errors import KnnError
 from knn_core.reading.options import SPACES
 from knn_core.reading.spelling import is_number
 
 CANDIDATES = ("\t", ";", "|", ",", SPACES)  # the earlier wins a tie: prose holds the later ones by chance
 SAMPLED_CELLS = 1500
 _LEFTOVER = re.compile(r'[,;|\t"]|^[-+.\d]+ +[-+.\d]')
+
+csv.field_size_limit(2**31 - 1)  # the limit on the file bounds its cells
 
 
 class Record(NamedTuple):
@@ -48,14 +49,9 @@ def records(text: bytes | memoryview, dialect: Dialect, first_line: int = 1) -> 
         skipinitialspace=True,
     )
     line = first_line
-    try:
-        for cells in reader:
-            yield Record(line, cells)
-            line = first_line + reader.line_num
-    except csv.Error:
-        raise KnnError(
-            f"Line {line} starts a cell that never ends. Look there for a quotation mark that is not closed."
-        ) from None
+    for cells in reader:
+        yield Record(line, cells)
+        line = first_line + reader.line_num
 
 
 def sniff(head: bytes) -> Dialect:
@@ -73,10 +69,7 @@ def usual_width(rows: list[Record]) -> int:
 def _fit(head: bytes, separator: str) -> float:
     if separator != SPACES and separator.encode() not in head:
         return 0.0
-    try:
-        rows = [row for row in islice(records(head, Dialect(separator)), 300) if row.filled]
-    except KnnError:
-        return 0.0
+    rows = [row for row in islice(records(head, Dialect(separator)), 300) if row.filled]
     width = usual_width(rows)
     if width < 2:
         return 0.0

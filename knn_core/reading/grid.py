@@ -1,8 +1,8 @@
 """A file's cells as text, column by column, before anything is known about their kinds."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -35,7 +35,7 @@ class Grid:
     rows_above: int = 0  # rows of the file before the data; a row with a quoted line break counts once
     rows_left_out: tuple[int, ...] = ()  # among the data, counted from its first row; blank ones apart
     had_blank_rows: bool = False
-    nominal: frozenset[int] = frozenset()  # positions that the file itself declares to be categories
+    nominal: Mapping[int, frozenset[str]] = field(default_factory=dict)  # the values that ARFF declares, by position
 
     def keeping(self, rows: Bools, *notes: Finding) -> "Grid":
         mask = pa.array(rows)

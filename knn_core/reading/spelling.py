@@ -2,11 +2,17 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
-SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!")
+SPREADSHEET_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
+    *("#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#python!", "#getting_data"),
+)
 ALWAYS_GAPS = frozenset({"", "?", "n/a", "nan", "null", "<na>", "\\n", *SPREADSHEET_ERRORS})
 # Among numbers these are gaps. Among words they may be meant: North America, a minus grade.
-DOUBTFUL_GAPS = frozenset({"na", "n.a.", "n.a", "-", "--", "–", "—", "."})
+DASHES = frozenset({"-", "--", "–", "—", "."})
+DOUBTFUL_GAPS = DASHES | {"na", "n.a.", "n.a"}
 INFINITIES = frozenset(sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞"))
 GAPS_AMONG_NUMBERS = ALWAYS_GAPS | DOUBTFUL_GAPS | INFINITIES | {"none", "missing", "nil"}
 
@@ -50,6 +56,12 @@ def fitting_marks(cell: str) -> tuple[str, ...]:
     """The decimal marks under which the cell is a number."""
     match = _DECORATED.match(cell.strip() if cell.isascii() else plain_width(cell))
     return tuple(mark for mark in _DIGITS if _DIGITS[mark].fullmatch(match["digits"])) if match else ()
+
+
+def evident_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that most cells need, of those that fit only one."""
+    votes = Counter(marks[0] for marks in map(fitting_marks, cells) if len(marks) == 1)
+    return max(".,", key=lambda mark: votes[mark]) if votes else None
 
 
 def is_number(cell: str) -> bool:

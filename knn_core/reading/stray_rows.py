@@ -51,17 +51,6 @@ def _trimmed(column: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
     return pc.utf8_trim_whitespace(column if len(rows) == len(column) else column.take(rows))
 
 
-def _starts_within(column: pa.ChunkedArray, first: str, last: str) -> Bools:
-    """Whether each cell begins with a character in that range; twice as fast as comparing in Arrow."""
-    found = [np.zeros(0, dtype=bool)]
-    for chunk in column.chunks:
-        _, offsets, letters = chunk.buffers()
-        starts = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk) + 1]
-        initials = np.frombuffer(letters or b"\0", np.uint8).take(starts[:-1], mode="clip")
-        found.append((initials >= ord(first)) & (initials <= ord(last)) & (starts[1:] > starts[:-1]))
-    return np.concatenate(found)
-
-
 def _mask(grid: Grid, rows: Ints) -> Bools:
     mask = np.zeros(len(grid.lines), dtype=bool)
     mask[rows] = True
@@ -69,9 +58,8 @@ def _mask(grid: Grid, rows: Ints) -> Bools:
 
 
 def _nearly_empty(grid: Grid) -> tuple[Bools, Bools]:
-    """Rows with no filled cell, and with one. Most are cleared by the first letters of two cells."""
-    doubtful = [~_starts_within(column, "!", "~") for column in grid.cells[:2]]
-    rows = np.flatnonzero(np.logical_or.reduce(doubtful) | (len(doubtful) < 2))
+    """Rows with no filled cell, and with one."""
+    rows = np.arange(len(grid.lines))
     filled = np.zeros(len(rows), dtype=np.int64)
     for column in grid.cells:
         if not len(rows):
@@ -104,8 +92,6 @@ def _repeated_headers(grid: Grid) -> Bools:
     if not any(is_word(name) for _, name in headed):
         return np.zeros(len(grid.lines), dtype=bool)
     rows = np.arange(len(grid.lines))
-    if lettered := [column for column, name in headed if name[0].isalpha()]:
-        rows = rows[~_starts_within(lettered[0], "+", "9")]  # clears numbers at a glance
     for column, name in headed:
         if not len(rows):
             break

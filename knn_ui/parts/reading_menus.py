@@ -1,4 +1,4 @@
-"""Correcting how a file is read."""
+"""Correcting how a file is read: a dataset, or the rows to predict."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,42 +6,72 @@ from typing import Any
 
 import streamlit as st
 
+from knn_core.columns.read_table import content_of
 from knn_core.data import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
+from knn_core.reading.decoding import UNICODE, excerpts
+from knn_core.reading.workbook import is_workbook, sheet_names
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import blocks
 from knn_ui.session import state
-from knn_ui.session.sources import Source
+from knn_ui.session.sources import Source, teacher_files, version_of
 
-_MOST_HEADER_LINE = 30
+_HEADER_LINES = {0: "None"} | {line: f"Line {line}" for line in range(1, 31)}
+_AUTOMATIC = ""  # no option takes this value, and no sheet this name
 
 
-def reading_controls(
-    source: Source, understood: ReadOptions, sheets: tuple[str, ...], on_change: Callable[[Source], None]
-) -> None:
-    """Each menu shows what was understood, and overrides it."""
-    lines = {0: "None"} | {line: f"Line {line}" for line in range(1, _MOST_HEADER_LINE + 1)}
-    menus: dict[str, tuple[str, dict[Any, str]]] = {"header_line": ("Header row", lines)}
-    if sheets:
-        menus["sheet"] = "Sheet", {name: name for name in sheets}
-    else:
-        menus |= {
-            "separator": ("Separator", SEPARATORS),
-            "decimal": ("Decimal mark", DECIMALS),
-            "encoding": ("Encoding", ENCODINGS),
-        }
+def reading_controls(source: Source, understood: ReadOptions | None, on_change: Callable[[Source], None]) -> None:
+    """Each menu shows what was understood, and overrides it. `understood` is None for a file that was refused."""
+    found = understood or ReadOptions()
+    sheets, readings = _offers(source)
+
+    def menu(label: str, option: str, choices: dict[Any, str], shown: dict[str, str] | None = None) -> None:
+        def override(value: Any) -> None:
+            options = replace(source.options, **{option: None if value == _AUTOMATIC else value})
+            if option == "sheet":  # each sheet has its header on a line of its own
+                options = replace(options, header_line=None)
+            on_change(replace(source, options=options))
+
+        guess, chosen = getattr(found, option), getattr(source.options, option)
+        automatic = "Automatic" if guess is None or chosen is not None else f"{choices.get(guess, guess)} (automatic)"
+        titles = {value: f"{title}: {shown[value]}" if shown else title for value, title in choices.items()}
+        if shown and chosen is None and guess in shown:
+            automatic += f": {shown[guess]}"
+        titles = {_AUTOMATIC: automatic} | titles | ({} if chosen is None or chosen in titles else {chosen: str(chosen)})
+        bound = state.bind(f"{option} {automatic}", _AUTOMATIC if chosen is None else chosen, override)
+        st.selectbox(label, list(titles), format_func=titles.__getitem__, **bound)
+
+    is_ambiguous = bool(readings) and (found.encoding not in UNICODE or source.options.encoding is not None)
     with st.grid(4, min_column_width=150):
-        for name, (label, choices) in menus.items():
-            found, chosen = getattr(understood, name), getattr(source.options, name)
-            automatic = (
-                "Automatic" if found is None or chosen is not None else f"{choices.get(found, found)} (detected)"
-            )
-            _menu(label, {"auto": automatic} | choices, source, name, on_change)
+        if sheets:
+            menu("Sheet", "sheet", {name: name for name in sheets})
+        if understood is None or understood.header_line is not None:
+            menu("Header row", "header_line", _HEADER_LINES)
+        if not sheets and (understood is None or understood.separator):
+            menu("Separator", "separator", SEPARATORS)
+            menu("Decimal mark", "decimal", DECIMALS)
+        if not sheets and not is_ambiguous:
+            menu("Encoding", "encoding", ENCODINGS)
+    if is_ambiguous:
+        menu("Encoding", "encoding", ENCODINGS, readings)
+        if understood and source.options.encoding is None:
+            blocks.note("The file is not Unicode, so its alphabet is a guess. Choose the one whose words look right.")
 
 
-def _menu(label: str, choices: dict[Any, str], source: Source, name: str, on_change: Callable[[Source], None]) -> None:
-    def override(value: Any) -> None:
-        # Another reading can give other columns, so choices about the old ones lapse.
-        options = replace(source.options, **{name: None if value == "auto" else value})
-        on_change(Source(source.key, options, name=source.name, content=source.content))
+def _offers(source: Source) -> tuple[tuple[str, ...], dict[str, str]]:
+    if source.content is not None:
+        return compute(_sheets_and_readings, source.content)
+    if source.key in teacher_files():
+        return compute(_shared_sheets_and_readings, source.key, version_of(source.key))
+    return (), {}
 
-    chosen = getattr(source.options, name)
-    bound = state.bind(f"{name} {choices['auto']}", chosen if chosen in choices else "auto", override)
-    st.selectbox(label, list(choices), format_func=choices.__getitem__, **bound)
+
+def _sheets_and_readings(content: bytes) -> tuple[tuple[str, ...], dict[str, str]]:
+    return (sheet_names(content), {}) if is_workbook(content) else ((), excerpts(content))
+
+
+def _shared_sheets_and_readings(key: str, version: int) -> tuple[tuple[str, ...], dict[str, str]]:
+    """`version` only tells cached results apart."""
+    try:
+        return _sheets_and_readings(content_of(teacher_files()[key]))
+    except KnnError:  # the page already shows why the file cannot be opened
+        return (), {}

@@ -1,6 +1,5 @@
 """The shortcuts that large files take give what the plain way gives."""
 
-import io
 import subprocess
 import sys
 
@@ -8,24 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.columns.numbers import evident_mark
 from knn_core.data import Dataset, load_dataset
-from knn_core.errors import KnnError
-from knn_core.reading import raw_bytes
-from knn_core.reading.spelling import fitting_marks
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_bytes_are_counted_across_blocks(monkeypatch, seed):
-    monkeypatch.setattr(raw_bytes, "BLOCK", 7)
-    rng = np.random.default_rng(seed)
-    content = bytes(rng.choice(list(b'\r\n, "'), seed**3 // 4).tolist()) + b"\xe9" * (seed % 2)
-    text = raw_bytes.RawText(memoryview(content))
-    assert text.is_ascii == content.isascii()
-    for pattern in (b"\n", b"\r\n", b', "'):
-        assert text.count(pattern) == content.count(pattern)
-    for n_lines in (0, 1, 5, 10_000):
-        assert text.past_lines(n_lines) == sum(map(len, io.BytesIO(content).readlines()[:n_lines]))
 
 
 @pytest.fixture(scope="module")
@@ -71,17 +53,3 @@ def test_identical_rows_are_those_that_pandas_finds(seed):
 def test_a_pipe_is_read_though_it_states_no_size():
     command = [sys.executable, "-c", "import knn_core; print(knn_core.load_dataset('/dev/stdin').n_rows)"]
     assert subprocess.check_output(command, input="x,label\n1,a\n5,b\n2,a\n", text=True).strip() == "3"
-
-
-def test_bytes_that_are_not_the_stated_utf8_are_named():
-    with pytest.raises(KnnError, match="not utf-8 text"):
-        load_dataset("x,label\n1,é\n2,b\n".encode("cp1252"), encoding="utf-8")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_cells_shape_shows_the_same_mark_as_the_cell(seed):
-    rng = np.random.default_rng(seed)
-    for _ in range(2000):
-        cell = "".join(rng.choice([*"000123456789..,,e-m", "\0,5"], rng.integers(1, 12)))
-        marks = fitting_marks(cell)
-        assert evident_mark([cell]) == (marks[0] if len(marks) == 1 else None), cell
