@@ -20,6 +20,7 @@ class Choices:
     cut: int | None = None  # cut a continuous target into this many classes
     as_typed: tuple[str, ...] = ()  # columns in which letter case counts and NA is a value
     task: TaskName | None = None
+    as_values: tuple[str, ...] = ()  # columns in which NA and the like are values; spellings still merge
 
     def __post_init__(self) -> None:
         for _, kind in self.kinds:
@@ -35,7 +36,7 @@ class Choices:
     def named_columns(self) -> set[str]:
         paired = [name for name, _ in (*self.kinds, *self.missing)]
         target = [] if self.target is None else [self.target]
-        return {*target, *self.use, *self.ignore, *self.as_typed, *paired}
+        return {*target, *self.use, *self.ignore, *self.as_typed, *self.as_values, *paired}
 
     def missing_in(self, name: str) -> tuple[str, ...]:
         return tuple(value for column, value in self.missing if column == name)
@@ -64,6 +65,9 @@ class Choices:
 
     def with_as_typed(self, name: str, as_typed: bool = True) -> "Choices":
         return replace(self, as_typed=_toggled(self.as_typed, name, as_typed))
+
+    def with_as_values(self, name: str, as_values: bool = True) -> "Choices":
+        return replace(self, as_values=_toggled(self.as_values, name, as_values))
 
 
 def _toggled(names: tuple[str, ...], name: str, present: bool) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from knn_core import SAMPLES
-from knn_core.data import FixableError, ReadOptions, dominant_feature
+from knn_core.data import FixableError, dominant_feature
 from knn_ui.charts import bars
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
@@ -36,8 +36,7 @@ def show_failure(failure: Failure, kept: str) -> None:
             findings.fix_button(failure.error.fix, "fix failure")
         st.button(f"Go on with {md(kept)}", on_click=lambda: setattr(state.visit(), "failure", None))
     if failure.source.key not in SAMPLES:
-        understood, sheets = (failure.table.reading, failure.table.sheets) if failure.table else (ReadOptions(), ())
-        reading_menus.reading_controls(failure.source, understood, sheets, load)
+        reading_menus.reading_controls(failure.source, failure.table.reading if failure.table else None, load)
     if failure.table:
         target_menu(failure.source, failure.table.names, failure.source.choices.target)
         blocks.table(failure.table.preview(10), "The first rows, as typed")
@@ -51,7 +50,7 @@ def show_dataset(lab: Lab, source: Source) -> None:
     if sample := SAMPLES.get(source.key):
         blocks.note(sample.description, "Source:", sample.credit)
     else:
-        reading_menus.reading_controls(source, data.table.reading, data.table.sheets, load)
+        reading_menus.reading_controls(source, data.table.reading, load)
     choice, counts = st.columns([2, 3], gap="large")
     with choice:
         target_menu(source, data.columns, data.target)

@@ -7,7 +7,7 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core import export
-from knn_core.data import NewRows, ReadOptions, typical_row
+from knn_core.data import NewRows, typical_row
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.predict import FAR_FACTOR
 from knn_core.model import Model
@@ -59,7 +59,7 @@ def many_rows(lab: Lab) -> None:
         found = compute(predicted_rows, *lab.setup, source.content, source.options, reach).at(lab.k)
         show_predictions(model, source.name, rows, found)
     with st.expander("How the file was read", expanded=understood is None):
-        reading_menus.reading_controls(source, understood or ReadOptions(), (), take_new_rows)
+        reading_menus.reading_controls(source, understood, take_new_rows)
 
 
 def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predictions) -> None:

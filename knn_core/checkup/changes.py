@@ -57,7 +57,7 @@ def unlabelled_rows(data: Dataset) -> Iterator[Finding]:
         fix = None
         if column.gap_texts and data.classes and not data.labelling.edges:
             reason += f" {named(column.gap_texts)} counted as no label."
-            fix = Fix(f"Make {named(column.gap_texts)} a class", data.choices.with_as_typed(data.target))
+            fix = Fix(f"Make {named(column.gap_texts)} a class", data.choices.with_as_values(data.target))
         severity: Severity = "warning" if len(lines) > data.table.n_rows / 20 else "note"
         yield Finding("no_label", severity, message, reason, (data.target,), fix)
 
@@ -81,6 +81,11 @@ def coerced_cells(columns: list[Column]) -> Iterator[Finding]:
         message = f"Text in {cells} of {named(_names(stray))} was read as missing: {named(texts, 4)}."
         reason = "The other cells there are numbers. Mend the file, or make the column a category."
         yield Finding("stray_text", "warning", message, reason, _names(stray))
+    for column in columns:
+        if column.unmatched:
+            message = f"No cell of {quoted(column.name)} holds {named(column.unmatched)}, to be treated as missing."
+            reason = "Nothing changed for that value. Check its spelling."
+            yield Finding("unmatched_missing", "warning", message, reason, (column.name,))
     if dressed := [column for column in columns if column.reformatted]:
         example = quoted(dressed[0].reformatted)
         message = f"Cells such as {example} in {named(_names(dressed))} were read as numbers."
@@ -112,10 +117,15 @@ def spellings(columns: list[Column], choices: Choices) -> Iterator[Finding]:
         message = f"Spellings were merged in {named(_names(merged))}: {pairs}."
         reason = "They differ only in letter case, letter width, spaces or a closing full stop."
         yield Finding("merged_spellings", "note", message, reason, _names(merged), fix)
+    for name in (column.name for column in columns if column.name in choices.as_values):
+        message = f"Texts such as NA count as values in {quoted(name)}."
+        undo = Fix("Treat them as missing", choices.with_as_values(name, False))
+        yield Finding("gap_words_kept", "note", message, "That was chosen.", (name,), undo)
     meant = {
         column.name: words
         for column in columns
-        if (words := [label for label in column.labels or () if label.casefold() in DOUBTFUL_GAPS])
+        if column.name not in choices.as_values
+        and (words := [label for label in column.labels or () if label.casefold() in DOUBTFUL_GAPS])
     }
     if meant:
         for name, words in meant.items():

@@ -35,6 +35,7 @@ class Column:
     style: Style = Style()
     gap_texts: Mapping[str, int] = field(default_factory=dict)  # such as "?", and how often
     stray_texts: Mapping[str, int] = field(default_factory=dict)  # words among numbers, read as gaps
+    unmatched: tuple[str, ...] = ()  # values declared missing that no cell holds
     merged: tuple[tuple[str, str], ...] = ()  # (spelling, the label that it joined)
     reformatted: str = ""  # a cell that was more than plain digits
     ambiguous: str = ""  # a cell whose mark could be decimal or thousands

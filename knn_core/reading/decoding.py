@@ -13,6 +13,7 @@ from knn_core.reading.options import ENCODINGS
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 WESTERN = "cp1252"  # left to choose among all code pages, the detector garbles short Western files
+_BYTEWISE = [name for name in ENCODINGS if not name.startswith(("utf-16", "utf-32"))]
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,200}")
 _LETTERS_BEFORE, _LETTERS_SHOWN = 12, 40
 
@@ -50,11 +51,11 @@ def _detected(content: bytes) -> str:
 
 def excerpts(content: bytes) -> dict[str, str]:
     """For each encoding, how it reads the first line on which they differ: usually the header. Empty for ASCII."""
-    found = _BEYOND_ASCII.search(content)
+    found = None if content.isascii() else _BEYOND_ASCII.search(content)
     if found is None:
         return {}
     before = re.split(rb"[\r\n]", content[max(0, found.start() - _LETTERS_BEFORE) : found.start()])[-1]
-    return {name: " ".join((before + found[0]).decode(name, "replace").split())[:_LETTERS_SHOWN] for name in ENCODINGS}
+    return {name: " ".join((before + found[0]).decode(name, "replace").split())[:_LETTERS_SHOWN] for name in _BYTEWISE}
 
 
 def guessed_alphabet(content: bytes) -> Finding:

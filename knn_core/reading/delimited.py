@@ -25,7 +25,8 @@ FEWEST_HEAD_LINES = 16
 LONGEST_LINE = 8 * 1024 * 1024
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.I)
 _OTHER_FORMAT = re.compile(
-    rb"\s*(<\?xml|<!doctype|<!--|<(html|table|svg)[\s>]|\{\s*\"|\[\s*[{\[]|\{\\rtf|%!PS|/\* XPM|P[1-3]\n(#.*\n)*\d+ \d+\n)",
+    rb"\s*(<\?xml|<!doctype|<!--|<(html|table|svg)[\s>]|\{\s*\"|\[\s*[{\[]"
+    rb"|\{\\rtf|%!PS|/\* XPM|P[1-3]\n(#.*\n)*\d+ \d+\n)",
     re.I,
 )
 _OPENING_TAG = re.compile(rb"\s*<([\w:]+)[\s>]")
@@ -131,7 +132,7 @@ def _parse_regular(text: memoryview, dialect: Dialect, width: int) -> Cells | No
     # Each block costs something for each column, so wide files get larger blocks.
     reading = pyarrow.csv.ReadOptions(column_names=names, block_size=max(4 << 20, width << 13))
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
-    parsing = pyarrow.csv.ParseOptions(dialect.separator, newlines_in_values=True, ignore_empty_lines=False)
+    parsing = pyarrow.csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False)
     try:
         return tuple(pyarrow.csv.read_csv(pa.BufferReader(pa.py_buffer(text)), reading, parsing, as_text).columns)
     except pa.ArrowInvalid:

@@ -13,6 +13,7 @@ ENCODINGS = {
     "utf-16": "UTF-16",
     "utf-16-le": "UTF-16, little-endian",
     "utf-16-be": "UTF-16, big-endian",
+    "utf-32": "UTF-32",
     "cp1252": "Western (Windows-1252)",
     "latin-1": "Western (Latin-1)",
     "mac-roman": "Western (Mac)",
@@ -24,19 +25,28 @@ ENCODINGS = {
     "cp1256": "Arabic (Windows-1256)",
     "cp932": "Japanese (Shift JIS)",
     "cp949": "Korean",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
+    "gb18030": "Chinese, simplified (GBK)",
+    "big5": "Chinese, traditional (Big5)",
 }
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """A field left at None is worked out from the file."""
+    """How a file is to be read. A field left at None is worked out from the file.
+
+    Parameters
+    ----------
+    encoding : any codec that Python knows, such as "cp1251" or "gbk".
+    separator : one character; a space stands for any run of spaces and tabs.
+    decimal : "." or ",".
+    header_line : counted from 1; 0 says that there is no header.
+    sheet : the name of a workbook's sheet.
+    """
 
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
-    header_line: int | None = None  # counted from 1; 0 says that there is no header
+    header_line: int | None = None
     sheet: str | None = None
 
     def __post_init__(self) -> None:

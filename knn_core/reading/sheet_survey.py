@@ -34,9 +34,7 @@ class Survey:
                 f"The sheet {quoted(sheet)} is nearly empty, yet its cells reach row {self.last_row:,} and column "
                 f"{last_column}. Clear what stands far from the table, or choose another sheet."
             )
-        require_size(
-            n_cells * BYTES_PER_CELL, f"The cells of {quoted(sheet)} reach row {self.last_row:,}. Laid out, it"
-        )
+        require_size(n_cells * BYTES_PER_CELL, f"Cells reach row {self.last_row:,}. Laid out in full, the sheet")
 
 
 def survey_sheets(archive: zipfile.ZipFile) -> dict[str, Survey]:

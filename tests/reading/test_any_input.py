@@ -1,6 +1,5 @@
 """Random dialects read back the same table, and random damage raises nothing but KnnError."""
 
-import contextlib
 import csv
 import io
 import random
@@ -8,8 +7,6 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from knn_core.data import dominant_feature, load_dataset, load_sample, read_new_rows
 from knn_core.errors import KnnError
@@ -29,7 +26,6 @@ PIECES = [
     "1e999",
     "1/2/2020",
 ]
-seeded = settings(max_examples=120, deadline=None, derandomize=True, database=None)
 
 
 def spelled(value, decimal, chance):
@@ -63,31 +59,66 @@ def test_any_dialect_gives_the_same_dataset(seed):
     assert data.to_frame().set_axis(frame.columns, axis=1).reset_index(drop=True).astype(frame.dtypes).equals(frame)
 
 
-def use_in_every_way(content):
-    with contextlib.suppress(KnnError):
+def is_usable(content):
+    """Whether it makes a dataset, which must then be sound. Anything else must be a KnnError."""
+    try:
         data = load_dataset(content)
-        assert data.X.shape == (data.n_rows, len(data.features))
-        assert not np.isinf(data.X).any()
-        assert min(data.class_counts.values()) > 0
-        assert all(finding.message for finding in data.findings)
-        data.column_table(), data.preview(), dominant_feature(data), read_new_rows(data, content)
-    with contextlib.suppress(KnnError):
-        read_new_rows(load_sample("moons"), content)
+    except KnnError:
+        return False
+    assert data.X.shape == (data.n_rows, len(data.features))
+    assert not np.isinf(data.X).any()
+    assert min(data.class_counts.values()) > 0 if data.classes else np.isfinite(data.y).all()
+    assert all(finding.message for finding in data.findings)
+    data.column_table(), data.preview(), dominant_feature(data)
+    again = read_new_rows(data, content, data.table.reading)
+    np.testing.assert_array_equal(again.X[np.isin(again.lines, data.lines)], data.X)
+    return True
 
 
-@seeded
-@given(st.sampled_from([b"", b"\xff\xfe", b"PK\x03\x04", b"@relation r\n"]), st.binary(max_size=200))
-def test_arbitrary_bytes(start, content):
-    use_in_every_way(start + content)
+def sound_rows(chance):
+    rows = [[f"{chance.random():.2f}", chance.choice(["u", "v", "7"]), chance.choice("ab")] for _ in range(24)]
+    return [["x", "z", "class"], *rows]
 
 
-@seeded
-@given(st.lists(st.sampled_from(PIECES), max_size=60))
-def test_arbitrary_text(pieces):
-    use_in_every_way("".join(pieces).encode())
+def joined(rows):
+    return "\n".join(map(",".join, rows)).encode()
 
 
-@seeded
-@given(st.lists(st.lists(st.sampled_from(PIECES), min_size=3, max_size=3), min_size=2, max_size=10))
-def test_arbitrary_cells(rows):
-    use_in_every_way("\n".join(map(",".join, rows)).encode())
+def spliced(content, pieces, chance):
+    for piece in pieces:
+        at = chance.randrange(len(content))
+        content = content[:at] + piece + content[at + chance.randrange(3) :]
+    return content
+
+
+def with_odd_bytes(chance):
+    return spliced(joined(sound_rows(chance)), [chance.randbytes(1) for _ in range(2)], chance)
+
+
+def with_odd_text(chance):
+    return spliced(joined(sound_rows(chance)), map(str.encode, chance.choices(PIECES, k=3)), chance)
+
+
+def with_odd_cells(chance):
+    rows = sound_rows(chance)
+    for row in chance.sample(rows, 10):
+        row[chance.randrange(3)] = '"{}"'.format("".join(chance.choices(PIECES, k=2)).replace('"', '""'))
+    return joined(rows)
+
+
+def as_odd_arff(chance):
+    top = b"@relation r\n@attribute x real\n@attribute z {u,v,7}\n@attribute class {a,b}\n@data\n"
+    return spliced(top + joined(sound_rows(chance)[1:]), [chance.choice(PIECES).encode()], chance)
+
+
+@pytest.mark.parametrize("damaged", [with_odd_bytes, with_odd_text, with_odd_cells, as_odd_arff])
+def test_a_damaged_table_is_sound_or_refused(damaged):
+    assert sum(is_usable(damaged(random.Random(seed))) for seed in range(60)) > 30
+
+
+@pytest.mark.parametrize("start", [b"", b"\xff\xfe", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"@relation r\n"])
+def test_noise_gives_no_rows_to_predict(start):
+    moons = load_sample("moons")
+    for seed in range(20):
+        with pytest.raises(KnnError):
+            read_new_rows(moons, start + random.Random(seed).randbytes(200))

@@ -49,6 +49,13 @@ def test_one_far_cell_does_not_blow_up_a_sheet(monkeypatch):
         read_table(workbook({"A1": "x", "ZZ2000": 1}))
 
 
+def test_a_megabyte_is_a_million_bytes_as_in_the_browser(monkeypatch):
+    monkeypatch.setenv("KNN_LAB_MAX_MB", "1")
+    assert read_table(FILE.ljust(1_000_000)).n_rows == 40
+    with pytest.raises(KnnError, match="limit is 1 MB"):
+        read_table(FILE.ljust(1_000_001))
+
+
 def test_a_file_far_too_wide():
     with pytest.raises(KnnError, match="3,000 columns"):
         read_table((",".join(["1"] * 3000) + "\n").encode() * 3)

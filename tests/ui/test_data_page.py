@@ -43,7 +43,7 @@ def test_a_failed_upload_leaves_the_dataset_in_place(uploaded, content):
 def test_a_wrong_override_can_be_taken_back(uploaded):
     menu(uploaded, "Separator").select("|")
     assert run(uploaded).error
-    menu(uploaded, "Separator").select("auto")
+    menu(uploaded, "Separator").select("")
     assert not run(uploaded).error
 
 
