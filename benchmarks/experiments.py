@@ -9,7 +9,7 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 import knn_core as knn
 from benchmarks.timing import REAL_FILES, heading, ratios, row, seconds, synthetic, timed
-from knn_core.evaluation.compare import GRID_METRICS
+from knn_core.evaluation.setups import GRID_METRICS
 from knn_core.maps.frame import grid_positions
 
 KS = range(1, 31)

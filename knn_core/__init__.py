@@ -3,14 +3,18 @@
 from knn_core.data import SAMPLES, Dataset, load_dataset, load_sample, read_new_rows
 from knn_core.engine.search import Neighbors, nearest
 from knn_core.errors import KnnError
-from knn_core.estimator import KNNClassifier
-from knn_core.evaluation.baselines import baselines
-from knn_core.evaluation.compare import Comparison, nested_score, setup_grid
+from knn_core.estimator import KNNClassifier, KNNRegressor
+from knn_core.evaluation.baselines import baselines, score_rival
+from knn_core.evaluation.classes import cutoff_curve
+from knn_core.evaluation.compare import Comparison
 from knn_core.evaluation.features import keep_curve, permutation_importance
+from knn_core.evaluation.luck import split_luck
 from knn_core.evaluation.noise import NoiseCurve, noise_curve
 from knn_core.evaluation.predict import Predictions, final_model, predict
-from knn_core.evaluation.sweep import Sweep, split_luck, sweep_k
-from knn_core.evaluation.verdict import Evaluation, evaluate
+from knn_core.evaluation.setups import nested_score, setup_grid
+from knn_core.evaluation.start import starting_point
+from knn_core.evaluation.sweep import Sweep, sweep_k
+from knn_core.evaluation.verdict import Evaluation, cross_predict, evaluate
 from knn_core.maps.decision_map import DecisionMap, decision_map
 from knn_core.maps.explain import explain_row, explain_values
 from knn_core.project import Attempt, DataFile, Project, open_project, save_project
@@ -26,6 +30,7 @@ __all__ = [
     "DecisionMap",
     "Evaluation",
     "KNNClassifier",
+    "KNNRegressor",
     "KnnError",
     "ModelSpec",
     "Neighbors",
@@ -35,6 +40,8 @@ __all__ = [
     "SplitPlan",
     "Sweep",
     "baselines",
+    "cross_predict",
+    "cutoff_curve",
     "decision_map",
     "evaluate",
     "explain_row",
@@ -51,8 +58,10 @@ __all__ = [
     "predict",
     "read_new_rows",
     "save_project",
+    "score_rival",
     "setup_grid",
     "split_luck",
     "split_rows",
+    "starting_point",
     "sweep_k",
 ]

@@ -1,71 +1,144 @@
-"""A scikit-learn estimator on our engine."""
+"""scikit-learn estimators on our engine: one search under two small predictors."""
 
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from knn_core.arrays import Floats
-from knn_core.engine.search import Neighbors, nearest, require_k, without_self
-from knn_core.spec import ModelSpec
-from knn_core.tasks.vote import Votes, vote
+from knn_core.arrays import Floats, Targets
+from knn_core.engine.search import Index, Neighbors, require_k, without_self
+from knn_core.errors import KnnError
+from knn_core.spec import K, Metric, ModelSpec, TieRule, Weighting
+from knn_core.tasks import Classification, Regression, Task
 
 
-class KNNClassifier(ClassifierMixin, BaseEstimator):
-    """Exact k-nearest neighbours. It scales nothing: put a scaler before it in a `Pipeline`.
+class _KNeighbors(BaseEstimator):
+    n_neighbors: int
+    task_: Task
+    targets_: Targets
 
-    `metric`, `weights`, `p` and `ties` are those of `ModelSpec`.
+    def kneighbors(
+        self, X: ArrayLike | None = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> Any:
+        """The nearest training rows, as scikit-learn gives them.
+
+        Parameters
+        ----------
+        X : array of shape (queries, features), optional
+            Without it, each training row's nearest other rows.
+        n_neighbors : int, optional
+        return_distance : bool
+
+        Returns
+        -------
+        (distances, indices), or the indices alone; each of shape (queries, n_neighbors)
+        """
+        found = self._search(X, self.n_neighbors if n_neighbors is None else n_neighbors)
+        return (found.distances.copy(), found.indices.copy()) if return_distance else found.indices.copy()
+
+    def _hold(self, X: ArrayLike, y: ArrayLike, spec: ModelSpec, **checks: bool) -> Targets:
+        if spec.metric == "gower":
+            raise KnnError("Gower's distance must know which columns are categories. Use it in a ModelSpec.")
+        self.train_, targets = validate_data(self, X, y, dtype=np.float64, order="C", **checks)
+        self.index_ = Index(self.train_, spec.metric, p=spec.p)
+        return np.asarray(targets)
+
+    def _search(self, X: ArrayLike | None, k: int) -> Neighbors:
+        check_is_fitted(self)
+        if X is None:
+            require_k(k, len(self.train_) - 1)
+            return without_self(self.index_.search(self.train_, k + 1), np.arange(len(self.train_)))
+        return self.index_.search(validate_data(self, X, dtype=np.float64, reset=False), k)
+
+    def _answer(self, X: ArrayLike) -> Any:
+        found = self._search(X, self.n_neighbors)
+        return self.task_.answer(found, self.targets_, self.n_neighbors)
+
+
+class KNNClassifier(ClassifierMixin, _KNeighbors):
+    """Exact k-nearest neighbours for classes. It scales nothing: put a scaler before it in a `Pipeline`.
+
+    Parameters
+    ----------
+    n_neighbors : int
+    metric, weights, p, ties, balance
+        As in `ModelSpec`, but without "gower".
+
+    Examples
+    --------
+    >>> KNNClassifier(n_neighbors=1).fit([[0], [10]], ["a", "b"]).predict([[9]]).tolist()
+    ['b']
     """
 
     def __init__(
         self,
-        n_neighbors: int = 5,
+        n_neighbors: int = K,
         *,
-        metric: str = "euclidean",
-        weights: str = "uniform",
+        metric: Metric = "euclidean",
+        weights: Weighting = "uniform",
         p: float = 3.0,
-        ties: str = "first",
+        ties: TieRule = "first",
+        balance: bool = False,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.weights = weights
         self.p = p
         self.ties = ties
+        self.balance = balance
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.train_, y = validate_data(self, X, y, dtype=np.float64, order="C")
-        check_classification_targets(y)
-        self.spec_ = ModelSpec(self.metric, "none", self.weights, self.p, self.ties)
-        self.classes_, self.labels_ = np.unique(np.asarray(y), return_inverse=True)
+        """Hold the rows X, of shape (rows, features), and their classes y, of shape (rows,)."""
+        spec = ModelSpec(self.metric, "none", self.weights, self.p, self.ties, balance=self.balance)
+        labels = self._hold(X, y, spec)
+        check_classification_targets(labels)
+        self.classes_, self.targets_ = np.unique(labels, return_inverse=True)
+        self.task_ = Classification(spec, len(self.classes_))
         return self
 
     def predict(self, X: ArrayLike) -> Any:
-        winners = self._vote(X).winners
+        """The class of each row of X, of shape (queries,)."""
+        winners = self._answer(X).predicted
         return self.classes_[winners]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each class's share of the vote."""
-        return self._vote(X).class_shares.copy()
+        """Each class's share of the vote, of shape (queries, classes)."""
+        return np.array(self._answer(X).class_shares)
 
-    def kneighbors(
-        self, X: ArrayLike | None = None, n_neighbors: int | None = None, return_distance: bool = True
-    ) -> Any:
-        """As scikit-learn's: (distances, indices). With no X, each training row's nearest other rows."""
-        found = self._search(X, self.n_neighbors if n_neighbors is None else n_neighbors)
-        return (found.distances.copy(), found.indices.copy()) if return_distance else found.indices.copy()
 
-    def _search(self, X: ArrayLike | None, k: int) -> Neighbors:
-        check_is_fitted(self)
-        if X is None:
-            require_k(k, len(self.train_) - 1)
-            found = nearest(self.train_, self.train_, k + 1, self.spec_.metric, p=self.spec_.p)
-            return without_self(found, np.arange(len(self.train_)))
-        queries = validate_data(self, X, dtype=np.float64, reset=False)
-        return nearest(self.train_, queries, k, self.spec_.metric, p=self.spec_.p)
+class KNNRegressor(RegressorMixin, _KNeighbors):
+    """Exact k-nearest neighbours for an amount. It scales nothing: put a scaler before it in a `Pipeline`.
 
-    def _vote(self, X: ArrayLike) -> Votes:
-        found = self._search(X, self.n_neighbors)
-        return vote(found, self.labels_, len(self.classes_), self.spec_, self.n_neighbors)
+    Parameters
+    ----------
+    n_neighbors : int
+    metric, weights, p
+        As in `ModelSpec`, but without "gower".
+
+    Examples
+    --------
+    >>> KNNRegressor(n_neighbors=2).fit([[0], [1], [10]], [4, 6, 50]).predict([[0.2]]).tolist()
+    [5.0]
+    """
+
+    def __init__(
+        self, n_neighbors: int = K, *, metric: Metric = "euclidean", weights: Weighting = "uniform", p: float = 3.0
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.metric = metric
+        self.weights = weights
+        self.p = p
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Hold the rows X, of shape (rows, features), and their amounts y, of shape (rows,)."""
+        spec = ModelSpec(self.metric, "none", self.weights, self.p)
+        self.targets_ = self._hold(X, y, spec, y_numeric=True).astype(np.float64)
+        self.task_ = Regression(spec)
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The neighbours' mean for each row of X, of shape (queries,)."""
+        return np.array(self._answer(X).predicted)

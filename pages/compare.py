@@ -25,7 +25,7 @@ def test_scores(first: Lab, second: Lab, names: tuple[str, str]) -> None:
         reveal_button(first)
         if first.settings.reveal:
             sweeps = [(each.test_sweep(), each.k) for each in (first, second)]
-            a, b = (sweep.score_at(k) for sweep, k in sweeps)
+            a, b = (sweep.score_at(sweep.capped(k)) for sweep, k in sweeps)
             ks = " and ".join(dict.fromkeys(str(sweep.capped(k)) for sweep, k in sweeps))
             st.markdown(f"On the test rows at k = {ks}, {names[0]} scores **{a:.4f}** and {names[1]} **{b:.4f}**.")
 
@@ -42,7 +42,10 @@ def scaling(lab: Lab) -> None:
 
 def leak(lab: Lab) -> None:
     lab = affordable(lab.set(scaling=lab.spec.scaling_when_on), "leak", Workload(searches=2, fits=3))
-    pair, names = Comparison(lab.sweep(leak=True), lab.sweep(), lab.k), ("a leaky scaler", "a sound one")
+    pair, names = (
+        Comparison(lab.sweep(leak=True), lab.sweep(), lab.sweep().capped(lab.k)),
+        ("a leaky scaler", "a sound one"),
+    )
     blocks.lead(sentences.comparison(pair, names))
     st.warning(
         "The leaky scaler is fitted before the split, so it has seen the rows that it is scored on. "
@@ -64,8 +67,8 @@ def setup(lab: Lab) -> None:
     plain = lab.set(scaling="standard", metric="euclidean", weights="uniform")
     plan = affordable(plain, "setup", Workload(searches=120, fits=60)).plan
     plain, lab = plain.set(plan=plan), lab.set(plan=plan)
-    grid = compute(knn.setup_grid, *plain.setup, GRID_K, measure=lab.measure)
-    nested = compute(knn.nested_score, *plain.setup, GRID_K, measure=lab.measure)
+    grid = compute(knn.setup_grid, *plain.setup, GRID_K, measure=lab.measure.name)
+    nested = compute(knn.nested_score, *plain.setup, GRID_K, measure=lab.measure.name)
     best, best_k, score = grid.ranking[0]
     blocks.lead(
         f"The best of {grid.scores.size:,} set-ups is {sentences.short_model(best)}, k = {best_k}, with {score:.4f}.",
@@ -79,8 +82,8 @@ def setup(lab: Lab) -> None:
         )
         adopt_button("Use this set-up", spec=spec, k=k, disabled=(spec, k) == (lab.spec, lab.k))
     chosen, names = lab.set(spec=spec, k=k), ("this set-up", "yours")
-    blocks.note(sentences.comparison(Comparison(chosen.sweep(), lab.sweep(), k, lab.k), names))
-    blocks.chart(grids.setup_grid(grid, lab.measure_name), "Every set-up against k", grid.to_frame)
+    blocks.note(sentences.comparison(experiments.paired(chosen, lab), names))
+    blocks.chart(grids.setup_grid(grid, lab.measure.label), "Every set-up against k", grid.to_frame)
     test_scores(chosen, lab, names)
 
 
@@ -92,7 +95,7 @@ def importance(lab: Lab) -> None:
     blocks.lead(
         f"Shuffling “{feature}” costs the most: {points(max(drop, 0))}, which is {size} than its spread over folds."
     )
-    blocks.chart(bars.importance_bars(table, lab.measure_name), "Permutation importance", lambda: table)
+    blocks.chart(bars.importance_bars(table, lab.measure.label), "Permutation importance", lambda: table)
     blocks.note(
         "Each feature is shuffled in turn among the rows being scored. Features that repeat each other both look idle."
     )
@@ -111,7 +114,7 @@ def keep(lab: Lab) -> None:
         adopt_button(f"Keep {kept.best_count}", reduce=reduce, keep=kept.best_count)
         st.button("Keep all", on_click=setter(reduce="none"), disabled=lab.spec.reduce == "none")
     blocks.chart(
-        curves.keep_curve(kept, f"{lab.measure_name}, cross-validated"),
+        curves.keep_curve(kept, f"{lab.measure.label}, cross-validated"),
         "Score against how many are kept",
         kept.to_frame,
     )

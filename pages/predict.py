@@ -9,8 +9,7 @@ import knn_core as knn
 from knn_core import export
 from knn_core.data import NewRows, typical_row
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.predict import FAR_FACTOR
-from knn_core.model import Model
+from knn_core.evaluation.predict import FAR_FACTOR, FinalModel
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, findings, inspector, reading_menus, upload
@@ -27,7 +26,7 @@ from knn_ui.wording import sentences
 from knn_ui.wording.text import counted
 
 
-def refitted(lab: Lab) -> Model:
+def refitted(lab: Lab) -> FinalModel:
     blocks.note(
         f"The model (k = {lab.k}, {sentences.short_model(lab.spec)}) is refitted on all",
         f"{lab.data.n_rows:,} labelled rows, the test rows included.",
@@ -62,13 +61,13 @@ def many_rows(lab: Lab) -> None:
         reading_menus.reading_controls(source, understood, take_new_rows)
 
 
-def show_predictions(model: Model, name: str, rows: NewRows, found: knn.Predictions) -> None:
-    right, labelled = (0, 0) if rows.y is None else found.right_of(rows.y)
+def show_predictions(model: FinalModel, name: str, rows: NewRows, found: knn.Predictions) -> None:
+    right, labelled = (0, 0) if rows.y is None else found.score(rows.y)
     known = found.known.sum()
     blocks.lead(
-        f"Predicted {counted(rows.n_rows, 'row')} of {name}: {found.votes.tied.sum():,} with a tied vote,",
+        f"Predicted {counted(rows.n_rows, 'row')} of {name}: {found.answers.tied.sum():,} with a tied vote,",
         f"and {found.far.sum():,} far from the data.",
-        f"Against the file's own labels, {right:,} of {labelled:,} are right." if labelled else "",
+        f"Against the file's own labels, {right * labelled:,.0f} of {labelled:,} are right." if labelled else "",
         f"That flatters the model, which already holds {known:,} of these rows." if labelled and known else "",
     )
     st.download_button(

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from knn_core import Evaluation
+from knn_core.evaluation import classes
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.verdict import prediction_times
+from knn_core.evaluation.timing import prediction_times
 from knn_ui.charts import bars, curves, grids
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, experiments, maps
@@ -21,19 +22,19 @@ def by_class(lab: Lab) -> None:
     result = lab.evaluation()
     matrix, recall = st.columns(2)
     with matrix:
-        blocks.chart(grids.confusion(result), "Confusion matrix", result.confusion_frame)
+        blocks.chart(grids.confusion(result), "Confusion matrix", lambda: classes.confusion_frame(result))
     with recall:
         chart = bars.class_bars(
             lab.data.classes,
-            result.recall().recall.dropna(),
+            classes.by_class(result).recall.dropna(),
             "Recall: the share of the class that is found",
             ".0%",
         )
-        blocks.chart(chart, "Recall by class", result.recall)
+        blocks.chart(chart, "Recall by class", lambda: classes.by_class(result))
 
 
 def by_share(lab: Lab) -> None:
-    table = lab.evaluation().by_share()
+    table = classes.by_share(lab.evaluation())
     share, rows, right, _ = table.iloc[-1]
     blocks.lead(
         f"With a vote share near {share:.0%}, {right:,.0f} of {rows:,.0f} answers are right.",
@@ -55,14 +56,14 @@ def list_mistakes(lab: Lab, result: Evaluation, name: str) -> None:
 
 def wrong_rows(lab: Lab) -> None:
     result = lab.evaluation()
-    blocks.lead(f"The model is wrong on {counted(result.wrong, 'test row')}.", key="_tab")
+    blocks.lead(f"The model is wrong on {counted(len(result.mistakes()), 'test row')}.", key="_tab")
     list_mistakes(lab, result, "Wrong rows")
 
 
 def doubtful_labels(lab: Lab) -> None:
     result = lab.outvoted()
     blocks.lead(
-        f"The neighbours contradict the label of {result.wrong:,} of {result.total:,} training rows.",
+        f"The neighbours contradict the label of {len(result.mistakes()):,} of {result.total:,} training rows.",
         "The surest cases may be mislabelled.",
         key="_tab",
     )
@@ -95,12 +96,12 @@ if lab.settings.reveal:
         st.metric("Test rows right", f"{result.right:,} of {result.total:,}", border=True)
         st.metric(
             "Balanced accuracy",
-            f"{result.balanced_accuracy:.4f}",
+            f"{result.score('balanced_accuracy'):.4f}",
             border=True,
             help="The mean of the classes' recalls.",
         )
-        st.metric("Mean vote share", f"{result.mean_share:.4f}", border=True)
-        st.metric("Tied votes", f"{result.ties:,}", border=True)
+        st.metric("Mean vote share", f"{result.votes.shares.mean():.4f}", border=True)
+        st.metric("Tied votes", f"{result.votes.tied.sum():,}", border=True)
     {
         "classes": by_class,
         "shares": by_share,

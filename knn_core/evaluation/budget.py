@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from knn_core.data import Dataset
+from knn_core.data.rows import Rows
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.uncertainty import sampling_margin
 from knn_core.spec import ModelSpec
@@ -24,7 +24,7 @@ class Workload:
     @classmethod
     def of_noise(cls, kind: str, draws: int) -> "Workload":
         levels = NOISE_KINDS[kind].levels
-        runs = 1 + (len(levels) - 1) * (draws if kind != "label_flips" else 0)
+        runs = 1 + (len(levels) - 1) * (0 if NOISE_KINDS[kind].spoils_targets_of else draws)
         junk = int(sum(levels) / (len(levels) - 1)) if kind == "junk_columns" else 0
         return cls(runs, runs, junk)
 
@@ -43,7 +43,7 @@ class Estimate:
         return sampling_margin(self.scored_rows, self.all_rows)
 
 
-def first_estimate(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate | None:
+def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate | None:
     """None where the full run is quick. The costs are a fixed model, so every machine samples alike."""
     everything = train = scored = round(data.n_rows * (1 - plan.test_share))
     while _seconds(data, spec, plan, work, train, scored) > SECONDS and train > _FEWEST_ROWS:
@@ -62,7 +62,7 @@ def _round_down(rows: int) -> int:
     return int(float(f"{rows * 0.8:.2g}"))
 
 
-def _seconds(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int) -> float:
+def _seconds(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int) -> float:
     columns = data.n_encoded + work.extra_columns
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
-from knn_core.data import Dataset
+from knn_core.data.rows import Rows, TaskName
 from knn_core.errors import KnnError, require_choice
 from knn_core.spec import ModelSpec
 from knn_core.splits import Split
 
+NoiseName = Literal["junk_columns", "label_flips", "target_noise", "outliers", "feature_jitter", "missing_cells"]
+
+OUTLIER_DEVIATIONS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Spoiled:
-    data: Dataset
+    data: Rows
     spec: ModelSpec
     rows: Ints  # those that were hit; empty where all were
 
@@ -27,7 +32,7 @@ def _junk_columns(split: Split, spec: ModelSpec, level: float, rng: np.random.Ge
     for rows in (split.train, split.test):
         X[rows, -count:] = rng.standard_normal((len(rows), count))
     features = (*data.features, *(f"junk {i + 1}" for i in range(count)))
-    wider = replace(data, X=X, features=features, categories=data.categories + (None,) * count)
+    wider = data.changed(X=X, features=features, categories=data.categories + (None,) * count)
     return Spoiled(wider, replace(spec, unscaled=count), split.train[:0])
 
 
@@ -37,7 +42,21 @@ def _label_flips(split: Split, spec: ModelSpec, level: float, rng: np.random.Gen
     rows = rng.permutation(split.train)[: round(level * len(split.train))]
     y = data.y.copy()
     y[rows] = (y[rows] + rng.integers(1, n_classes, len(rows))) % n_classes
-    return Spoiled(replace(data, y=y), spec, rows)
+    return Spoiled(data.changed(y=y), spec, rows)
+
+
+def _target_noise(split: Split, spec: ModelSpec, level: float, rng: np.random.Generator) -> Spoiled:
+    """Normal noise of that many of the target's standard deviations, on the training rows."""
+    y = split.data.y.copy()
+    y[split.train] += level * y[split.train].std() * rng.standard_normal(len(split.train))
+    return Spoiled(split.data.changed(y=y), spec, split.train[:0])
+
+
+def _outliers(split: Split, spec: ModelSpec, level: float, rng: np.random.Generator) -> Spoiled:
+    """That share of the training targets is thrown far up or down."""
+    rows, y = rng.permutation(split.train)[: round(level * len(split.train))], split.data.y.copy()
+    y[rows] += OUTLIER_DEVIATIONS * y[split.train].std() * rng.choice([-1, 1], len(rows))
+    return Spoiled(split.data.changed(y=y), spec, rows)
 
 
 def _feature_jitter(split: Split, spec: ModelSpec, level: float, rng: np.random.Generator) -> Spoiled:
@@ -47,7 +66,7 @@ def _feature_jitter(split: Split, spec: ModelSpec, level: float, rng: np.random.
     for j in (j for j, names in enumerate(data.categories) if names is not None):
         redrawn = rng.random(data.n_rows) < level**2 / (1 + level**2)
         X[:, j] = np.where(redrawn, data.X[rng.choice(split.train, data.n_rows), j], data.X[:, j])
-    return Spoiled(replace(data, X=X), spec, split.train[:0])
+    return Spoiled(data.changed(X=X), spec, split.train[:0])
 
 
 def _deviations(X: Floats) -> Floats:
@@ -58,7 +77,7 @@ def _missing_cells(split: Split, spec: ModelSpec, level: float, rng: np.random.G
     """Each cell is blanked with that chance."""
     blank = rng.random(split.data.X.shape) < level
     X = np.where(blank, np.nan, split.data.X)
-    return Spoiled(replace(split.data, X=X), spec, np.flatnonzero(blank.any(axis=1)))
+    return Spoiled(split.data.changed(X=X), spec, np.flatnonzero(blank.any(axis=1)))
 
 
 @dataclass(frozen=True)
@@ -66,18 +85,26 @@ class NoiseKind:
     spoil: Callable[[Split, ModelSpec, float, np.random.Generator], Spoiled]
     levels: tuple[float, ...]  # the default ones
     highest: float
+    spoils_targets_of: TaskName | None = None  # None where it spoils the features
 
 
-NOISE_KINDS = {
+NOISE_KINDS: dict[str, NoiseKind] = {
     "junk_columns": NoiseKind(_junk_columns, (0, 10, 50, 200), 2000),
-    "label_flips": NoiseKind(_label_flips, (0, 0.1, 0.2, 0.3, 0.4), 1),
+    "label_flips": NoiseKind(_label_flips, (0, 0.1, 0.2, 0.3, 0.4), 1, "classification"),
+    "target_noise": NoiseKind(_target_noise, (0, 0.25, 0.5, 1, 2), 100, "regression"),
+    "outliers": NoiseKind(_outliers, (0, 0.02, 0.05, 0.1, 0.2), 1, "regression"),
     "feature_jitter": NoiseKind(_feature_jitter, (0, 0.25, 0.5, 1, 2), 100),
     "missing_cells": NoiseKind(_missing_cells, (0, 0.1, 0.2, 0.4, 0.6), 1),
 }
 
 
+def noise_kinds(data: Rows) -> list[str]:
+    """Those that suit the data's task."""
+    return [name for name, kind in NOISE_KINDS.items() if kind.spoils_targets_of in (None, data.task)]
+
+
 def spoil(split: Split, spec: ModelSpec, kind: str, level: float, draw: int = 0) -> Spoiled:
-    require_choice("kind of noise", kind, NOISE_KINDS)
+    require_choice("kind of noise", kind, noise_kinds(split.data))
     noise = NOISE_KINDS[kind]
     if not 0 <= level <= noise.highest or (kind == "junk_columns" and level != int(level)):
         whole = "a whole number " if kind == "junk_columns" else ""

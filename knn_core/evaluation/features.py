@@ -1,35 +1,41 @@
 """What each feature does: its share of the distance, its importance, and how many are worth keeping."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from knn_core import progress
+from knn_core import ks, progress
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data import Dataset
+from knn_core.data.rows import Rows
 from knn_core.evaluation.compare import Comparison
-from knn_core.evaluation.sweep import Sweep, as_sweep
+from knn_core.evaluation.sweep import Sweep, sweep_folds
 from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
-from knn_core.spec import ModelSpec
+from knn_core.spec import K, ModelSpec
 from knn_core.splits import Fold, SplitPlan, split_rows
-from knn_core.tasks.vote import Counts
+from knn_core.tasks import MeasureName, task_of
+from knn_core.tasks.tallies import Tallies
 
 MOST_SHUFFLES = 64
 
 
-def distance_shares(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
+def distance_shares(data: Rows, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
     """Each feature's range, and its share of the distance between random training rows, raw and scaled."""
     train = split_rows(data, plan).train
     table = pd.DataFrame(data.X[train]).agg(["min", "max"]).T.set_axis(["lowest", "highest"], axis=1)
     table[[names is not None for names in data.categories]] = np.nan
     table.insert(0, "feature", data.features)
     a, b = np.random.default_rng(plan.seed).integers(len(train), size=(2, 2000))
-    for column, scaling in (("raw_share", "none"), ("scaled_share", spec.scaling_when_on)):
-        model = fit_model(data, replace(spec, scaling=scaling, reduce="none"), train)
-        table[column] = model.distance_shares(model.train[a], model.train[b])
+    plain = replace(spec, reduce="none", learn="none", metric="manhattan" if spec.metric == "gower" else spec.metric)
+    for column, each in (
+        ("raw_share", replace(plain, scaling="none")),
+        ("scaled_share", replace(plain, scaling=spec.scaling_when_on)),
+    ):
+        model = fit_model(data, each, train)
+        table[column] = model.space.distance_shares(model.train[a], model.train[b])
     return table.sort_values("raw_share", ascending=False, ignore_index=True)
 
 
@@ -46,7 +52,7 @@ class Importance(Record):
     drops: Floats  # (features, folds, ks)
 
     def at(self, k: int) -> "Importance":
-        return replace(self, k=min(k, self.drops.shape[2]))
+        return replace(self, k=ks.searched(k, self.drops.shape[2]))
 
     def to_frame(self) -> pd.DataFrame:
         drops = self.drops[:, :, self.k - 1]
@@ -58,34 +64,51 @@ class Importance(Record):
 
 
 def permutation_importance(
-    data: Dataset,
-    spec: ModelSpec,
-    plan: SplitPlan,
-    k: int = 5,
+    data: Rows,
+    spec: ModelSpec = ModelSpec(),
+    plan: SplitPlan = SplitPlan(),
+    k: int = K,
     *,
     repeats: int = 3,
-    measure: str = "accuracy",
+    measure: MeasureName | None = None,
 ) -> Importance:
-    """How far the score falls when one feature is shuffled among each fold's scored rows.
+    """How much worse the score gets when one feature is shuffled among each fold's scored rows.
 
     Past MOST_SHUFFLES features, one alone moves nothing, so runs of adjacent features are shuffled together.
+
+    Parameters
+    ----------
+    data, spec, plan, measure
+        As in `sweep_k`.
+    k : int
+    repeats : int
+        How often each feature is shuffled.
+
+    Returns
+    -------
+    Importance
+        With `drops` of shape (features, folds, ks).
     """
     # A single left-out row has no other to swap with.
     folds = split_rows(data, replace(plan, scheme="kfold") if plan.scheme == "loo" else plan).folds
     k, n_features = capped_k(k, folds), len(data.features)
     groups = np.array_split(np.arange(n_features), min(n_features, MOST_SHUFFLES))
+    task = task_of(data, spec)
+    judge = task.measure(measure)
 
-    def count_all(fold: Fold) -> list[Counts]:
+    def tally_all(fold: Fold) -> list[Tallies]:
         model, X = fit_model(data, spec, fold.fit), data.X[fold.score]
         orders, copies = shuffles(plan.seed, len(X), repeats), Fold(fold.fit, np.tile(fold.score, repeats))
         return [
-            Trial(copies, model.neighbors(model.points(_shuffled(X, group, orders)), k)).count(data, spec)
+            Trial(copies, model.neighbors(model.space.points(_shuffled(X, group, orders)), k)).tally(
+                task, judge, data.y
+            )
             for group in progress.steps(groups)
         ]
 
-    intact = cross_validate(data, spec, folds, k).by_fold(measure)
-    by_feature = zip(*each_fold(data, folds, count_all, passes=repeats * len(groups)), strict=True)
-    drops = np.array([intact - gather(folds, counts).by_fold(measure) for counts in by_feature])
+    intact = cross_validate(data, spec, folds, k, judge).by_fold(judge)
+    by_feature = zip(*each_fold(data, folds, tally_all, passes=repeats * len(groups)), strict=True)
+    drops = judge.merit(np.array([intact - gather(folds, tallies).by_fold(judge) for tallies in by_feature]))
     names = (" … ".join(data.features[j] for j in sorted({group[0], group[-1]})) for group in groups)
     return Importance(tuple(names), k, frozen(drops))
 
@@ -107,7 +130,7 @@ class KeepCurve(Record):
     everything: Sweep
 
     def at(self, k: int) -> "KeepCurve":
-        return replace(self, k=self.everything.capped(k))
+        return replace(self, k=ks.searched(k, len(self.everything.ks)))
 
     @property
     def scores(self) -> Floats:
@@ -115,32 +138,49 @@ class KeepCurve(Record):
 
     @property
     def best_count(self) -> int:
-        return self.counts[int(self.scores.round(12).argmax())]
+        return self.counts[int(self.everything.measure.are_best(self.scores).argmax())]
+
+    @property
+    def best(self) -> Sweep:
+        return self.sweeps[self.counts.index(self.best_count)]
 
     @property
     def best_against_all(self) -> Comparison:
-        return Comparison(self.sweeps[self.counts.index(self.best_count)], self.everything, self.k)
+        return Comparison(self.best, self.everything, self.k)
 
     def to_frame(self) -> pd.DataFrame:
         spread = [sweep.spread[self.k - 1] for sweep in self.sweeps]
         return pd.DataFrame({"kept": self.counts, "score": self.scores, "spread": spread})
 
     def _summary(self) -> str:
-        return f"{self.reduce}, k={self.k}, best_count={self.best_count}, score={self.scores.max():.4f}"
+        return f"{self.reduce}, k={self.k}, best_count={self.best_count}, score={self.best.score_at(self.k):.4f}"
 
 
 def keep_curve(
-    data: Dataset,
-    spec: ModelSpec,
-    plan: SplitPlan,
-    k: int = 5,
+    data: Rows,
+    spec: ModelSpec = ModelSpec(),
+    plan: SplitPlan = SplitPlan(),
+    k: int = K,
     *,
-    reduce: str = "select",
-    measure: str = "accuracy",
+    reduce: Literal["select", "pca"] = "select",
+    measure: MeasureName | None = None,
 ) -> KeepCurve:
-    """Features are selected, or components fitted, afresh inside each fold."""
+    """The score against how many features or components are kept. They are chosen afresh inside each fold.
+
+    Parameters
+    ----------
+    data, spec, plan, measure
+        As in `sweep_k`.
+    k : int
+    reduce : "select" or "pca"
+
+    Returns
+    -------
+    KeepCurve
+        With `counts` and `scores` of the same length, and the `best_count`.
+    """
     split, most = split_rows(data, plan), len(data.features)
     counts = tuple(np.unique(np.geomspace(1, most, 12).round().astype(int)).tolist())
     specs = [*(replace(spec, reduce=reduce, keep=count) for count in counts), replace(spec, reduce="none")]
-    sweeps = [as_sweep(cross_validate(data, each, split.folds, k), split, measure) for each in progress.steps(specs)]
+    sweeps = [sweep_folds(split, split.folds, each, k, measure) for each in progress.steps(specs)]
     return KeepCurve(reduce, sweeps[-1].capped(k), counts, tuple(sweeps[:-1]), sweeps[-1])

@@ -2,29 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from knn_core import progress
+from knn_core import ks, progress
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data import Dataset
+from knn_core.data.rows import Rows
 from knn_core.errors import KnnError, require_choice
-from knn_core.evaluation.baselines import score_logistic
-from knn_core.evaluation.corrupt import NOISE_KINDS, Spoiled, spoil
-from knn_core.evaluation.trials import Trial, capped_k, each_fold, gather, run_trial
+from knn_core.evaluation.baselines import tally_rival
+from knn_core.evaluation.corrupt import NOISE_KINDS, NoiseName, Spoiled, noise_kinds, spoil
+from knn_core.evaluation.trials import capped_k, gather, run_trials
 from knn_core.model import fit_model
 from knn_core.records import Record
-from knn_core.spec import ModelSpec
+from knn_core.spec import K_MAX, K, ModelSpec
 from knn_core.splits import Fold, Split, SplitPlan, split_rows
+from knn_core.tasks import Measure, MeasureName, task_of
+
+ScoredRows = Literal["test", "cv"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NoiseCurve(Record):
+    """The score at each level of noise.
+
+    Attributes
+    ----------
+    mean, std : arrays of shape (levels,)
+        Over the draws, at `k`.
+    grid : array of shape (levels, ks)
+    """
+
     kind: str
     levels: tuple[float, ...]
     k: int
     scores: Floats  # (levels, draws, ks)
+    measure: Measure
 
     @property
     def ks(self) -> Ints:
@@ -51,10 +65,10 @@ class NoiseCurve(Record):
 
     @property
     def best_ks(self) -> Ints:
-        return self.ks[self.grid.round(12).argmax(axis=1)]
+        return self.ks[self.measure.are_best(self.grid, axis=1).argmax(axis=1)]
 
     def at(self, k: int) -> "NoiseCurve":
-        return replace(self, k=min(k, len(self.ks)))
+        return replace(self, k=ks.searched(k, len(self.ks)))
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"level": self.levels, "mean": self.mean, "std": self.std})
@@ -68,61 +82,75 @@ class NoiseCurve(Record):
 
 
 def noise_curve(
-    data: Dataset,
+    data: Rows,
     spec: ModelSpec = ModelSpec(),
     plan: SplitPlan = SplitPlan(),
-    kind: str = "junk_columns",
+    kind: NoiseName = "junk_columns",
     levels: Sequence[float] | None = None,
-    k: int = 5,
+    k: int = K,
     draws: int = 20,
     *,
-    k_max: int = 1,
-    score_on: str = "test",
-    measure: str = "accuracy",
+    k_max: int = K_MAX,
+    score_on: ScoredRows = "test",
+    measure: MeasureName | None = None,
 ) -> NoiseCurve:
-    """The score at each level of noise, over seeded draws, on the test rows or by "cv".
+    """The score at each level of noise, over seeded draws. The scored rows' targets stay clean.
 
-    Scoring labels stay clean. Every k up to `k_max` comes from the same searches.
+    Parameters
+    ----------
+    data, spec, plan, measure
+        As in `sweep_k`.
+    kind : "junk_columns", "feature_jitter" or "missing_cells"; "label_flips" for classes;
+        "target_noise" or "outliers" for an amount
+    levels : sequence of float, optional
+        A count of columns, a share of rows or cells, or a number of standard deviations.
+    k, k_max : int
+        Every k up to the larger comes from the same searches.
+    draws : int
+    score_on : "test" or "cv"
+        Use "cv" if you will choose k from the result.
+
+    Returns
+    -------
+    NoiseCurve
     """
     split, folds, levels = _set_up(data, plan, kind, levels, draws, score_on)
-    k_max = capped_k(max(k, k_max), folds)
-
-    def search(seen: Spoiled) -> list[Trial]:
-        return each_fold(seen.data, folds, lambda fold: run_trial(seen.data, seen.spec, fold, k_max))
-
-    # Labels move no row, unless features are selected by them.
-    unmoved = search(spoil(split, spec, kind, 0)) if kind == "label_flips" and spec.reduce != "select" else None
+    k, k_max, task = capped_k(k, folds), capped_k(max(k, k_max), folds), task_of(split.data, spec)
+    judge, moves_rows = task.measure(measure), spec.reads_targets or not NOISE_KINDS[kind].spoils_targets_of
+    unmoved = () if moves_rows else run_trials(split.data, spec, folds, k_max)
 
     def score(seen: Spoiled) -> Floats:
-        counts = [trial.count(split.data, spec, seen.data.y) for trial in unmoved or search(seen)]
-        return gather(folds, counts).mean(measure)
+        trials = unmoved or run_trials(seen.data, seen.spec, folds, k_max)
+        return gather(folds, [trial.tally(task, judge, split.data.y, seen.data.y) for trial in trials]).mean(judge)
 
-    return NoiseCurve(kind, levels, min(k, k_max), _over_draws(split, spec, kind, levels, draws, score))
+    return NoiseCurve(kind, levels, k, _over_draws(split, spec, kind, levels, draws, score), judge)
 
 
-def logistic_noise_curve(
-    data: Dataset,
+def linear_noise_curve(
+    data: Rows,
+    spec: ModelSpec,
     plan: SplitPlan,
     kind: str,
     draws: int,
     *,
-    score_on: str = "test",
-    measure: str = "accuracy",
+    score_on: ScoredRows = "test",
+    measure: MeasureName | None = None,
 ) -> NoiseCurve:
-    """Logistic regression on the same draws, at the default levels."""
+    """The linear model on the same draws, at the default levels."""
     split, folds, levels = _set_up(data, plan, kind, None, draws, score_on)
+    judge = task_of(data).measure(measure)
 
     def score(seen: Spoiled) -> Floats:
-        return score_logistic(split.data, seen.data, seen.spec, folds).mean(measure)
+        return tally_rival(split, seen.data, seen.spec, folds, "linear", judge).mean(judge)
 
-    return NoiseCurve(kind, levels, 1, _over_draws(split, ModelSpec(), kind, levels, draws, score))
+    return NoiseCurve(kind, levels, 1, _over_draws(split, spec, kind, levels, draws, score), judge)
 
 
-def distance_contrast(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
+def distance_contrast(data: Rows, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
     """Why junk hurts: a training row's distance to its nearest and to its farthest other row, on average."""
     split, rows = split_rows(data, replace(plan, max_train=500, max_scored=1)).compact(), []
     for level in progress.steps(NOISE_KINDS["junk_columns"].levels):
-        seen = spoil(split, replace(spec, reduce="none"), "junk_columns", level)
+        seen = spoil(split, replace(spec, reduce="none", learn="none"), "junk_columns", level)
         model = fit_model(seen.data, seen.spec, split.train)
         others = model.neighbors_of_own(np.arange(min(100, len(model.rows))), len(model.rows) - 1).distances
         nearest, farthest = others[:, 0].mean(), others[:, -1].mean()
@@ -131,9 +159,9 @@ def distance_contrast(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> pd.Dat
 
 
 def _set_up(
-    data: Dataset, plan: SplitPlan, kind: str, levels: Sequence[float] | None, draws: int, score_on: str
+    data: Rows, plan: SplitPlan, kind: str, levels: Sequence[float] | None, draws: int, score_on: str
 ) -> tuple[Split, Sequence[Fold], tuple[float, ...]]:
-    require_choice("kind of noise", kind, NOISE_KINDS)
+    require_choice("kind of noise", kind, noise_kinds(data))
     require_choice("score_on", score_on, ("test", "cv"))
     levels = NOISE_KINDS[kind].levels if levels is None else tuple(levels)
     if draws < 1 or not levels:

@@ -1,29 +1,45 @@
 """Scores against k."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import xxhash
 
-from knn_core import progress
+from knn_core import ks
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data import Dataset
-from knn_core.evaluation.trials import FoldCounts, cross_validate
+from knn_core.data.rows import Rows
+from knn_core.evaluation.trials import FoldTallies, cross_validate
 from knn_core.records import Record
-from knn_core.spec import ModelSpec
-from knn_core.splits import REPEATS, Fold, Split, SplitPlan, sample_for, split_rows
+from knn_core.spec import K_MAX, ModelSpec
+from knn_core.splits import REPEATS, Fold, Split, SplitPlan, split_rows
+from knn_core.tasks import Measure, MeasureName, Task, task_of
 
-_EQUAL = 1e-12  # means of the same fold scores in another order differ by rounding
 OFTEN_TIED = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep(Record):
-    folds: FoldCounts
-    measure: str = "accuracy"
-    rounds: int = 1  # how often each row was scored
+    """A score for each k from 1 up.
+
+    Attributes
+    ----------
+    ks, scores, spread : arrays of shape (ks,)
+    best_k : int
+        The smallest k with the best score, in the measure's direction.
+    plateau : array
+        Every k within one standard error of the best.
+    """
+
+    folds: FoldTallies
+    task: Task
+    measure: Measure
+    rounds: int  # how often each row was scored
+    units: int  # how many independent ones were scored
+    fingerprint: str  # of the rows in each fold and their targets; equal ones can be compared fold by fold
 
     @cached_property
     def scores(self) -> Floats:
@@ -45,11 +61,11 @@ class Sweep(Record):
 
     @property
     def best_score(self) -> float:
-        return float(self.scores.max())
+        return self.score_at(self.best_k)
 
     @property
     def tied_best(self) -> Ints:
-        return self.ks[self.scores >= self.best_score - _EQUAL]
+        return self.ks[self.measure.are_best(self.scores)]
 
     @property
     def best_k(self) -> int:
@@ -57,120 +73,125 @@ class Sweep(Record):
 
     @property
     def worst_k(self) -> int:
-        return int(self.ks[self.scores.argmin()])
+        return int(self.ks[self.measure.merit(self.scores).argmin()])
 
     @property
     def n_folds(self) -> int:
-        return len(self.fold_scores) // self.rounds
+        return len(self.folds.batches) // self.rounds
 
     @property
     def plateau(self) -> Ints:
-        """Every k within one standard error of the best."""
-        at_best = self.fold_scores[:, self.best_k - 1]
+        at_best = self.fold_scores_at(self.best_k)
         error = at_best.std(ddof=1) / math.sqrt(self.n_folds) if len(at_best) > 1 else 0
-        return self.ks[self.scores >= self.best_score - error - _EQUAL]
+        return self.ks[abs(self.scores - self.best_score) <= error + 1e-12 * abs(self.best_score)]
 
     @property
     def rows_scored(self) -> int:
-        return int(self.folds.counts.actual.sum()) // self.rounds
-
-    @property
-    def row_worth(self) -> float:
-        """What one more row right adds to the accuracy."""
-        return 1 / self.rows_scored
+        return self.folds.total.n // self.rounds
 
     @property
     def tie_shares(self) -> Floats:
-        return self.folds.counts.tied.sum(axis=0) / self.folds.counts.actual.sum()
+        return self.folds.total.tied / self.folds.total.n
 
     @property
     def often_tied(self) -> Ints:
         return self.ks[self.tie_shares >= OFTEN_TIED]
 
     def capped(self, k: int) -> int:
-        """k, or the largest k that was searched. Scores "at k" are at this one."""
-        return min(k, len(self.scores))
+        """k, or the largest k that was searched."""
+        return ks.capped(k, len(self.scores))
 
     def score_at(self, k: int) -> float:
-        return float(self.scores[self.capped(k) - 1])
+        """The score at a k that was searched."""
+        return float(self.scores[ks.searched(k, len(self.scores)) - 1])
 
     def fold_scores_at(self, k: int) -> Floats:
-        return self.fold_scores[:, self.capped(k) - 1]
+        """(folds,) the scores at a k that was searched."""
+        return self.fold_scores[:, ks.searched(k, len(self.scores)) - 1]
 
-    def measured_by(self, measure: str) -> "Sweep":
-        """The same votes under another measure; nothing is searched again."""
-        return replace(self, measure=measure)
+    def measured_by(self, measure: MeasureName) -> "Sweep":
+        """The same predictions under another measure; nothing is searched again."""
+        return replace(self, measure=self.task.measure(measure))
 
     def to_frame(self) -> pd.DataFrame:
-        columns = {self.measure: self.scores, "spread": self.spread, "tied_votes": self.tie_shares}
-        return pd.DataFrame({"k": self.ks, **columns, "on_plateau": np.isin(self.ks, self.plateau)})
+        """A row for each k."""
+        columns = {self.measure.name: self.scores, "spread": self.spread}
+        ties = {"tied_votes": self.tie_shares} if self.task.votes else {}
+        return pd.DataFrame({"k": self.ks, **columns, **ties, "on_plateau": np.isin(self.ks, self.plateau)})
 
     def _summary(self) -> str:
-        return f"k=1..{len(self.scores)}, best_k={self.best_k}, {self.measure}={self.best_score:.4f}"
+        return f"k=1..{len(self.scores)}, best_k={self.best_k}, {self.measure.name}={self.best_score:.4f}"
 
 
 def sweep_k(
-    data: Dataset,
+    data: Rows,
     spec: ModelSpec = ModelSpec(),
     plan: SplitPlan = SplitPlan(),
-    k_max: int = 50,
+    k_max: int = K_MAX,
     *,
-    measure: str = "accuracy",
+    measure: MeasureName | None = None,
     leak: bool = False,
 ) -> Sweep:
-    """The cross-validated score for k = 1..k_max, on the training rows alone.
+    """The cross-validated score for every k, from one search. It never sees the test rows.
 
-    k stops at the size of the smallest training fold. `leak` fits the scaler before the split.
+    Parameters
+    ----------
+    data : Dataset
+    spec : ModelSpec
+    plan : SplitPlan
+    k_max : int
+        The largest k. It is capped at the size of the smallest training fold.
+    measure : str, optional
+        For classes "accuracy" (the default), "balanced_accuracy", "macro_f1", "precision", "recall", "f1" or "auc";
+        for an amount "rmse" (the default), "mae" or "r2".
+    leak : bool
+        Fit the scaler before the split, to show what that mistake does.
+
+    Returns
+    -------
+    Sweep
+
+    Examples
+    --------
+    >>> import knn_core as knn
+    >>> knn.sweep_k(knn.load_sample("diabetes"))
+    Sweep(k=1..50, best_k=12, rmse=56.2468)
     """
     split = split_rows(data, plan)
-    return as_sweep(cross_validate(data, spec, split.folds, k_max, leak=leak), split, measure)
+    return sweep_folds(split, split.folds, spec, k_max, measure, leak=leak)
 
 
-def as_sweep(counts: FoldCounts, split: Split, measure: str = "accuracy") -> Sweep:
-    return Sweep(counts, measure, REPEATS if split.plan.scheme == "repeated" else 1)
-
-
-def sweep_training_rows(data: Dataset, spec: ModelSpec, plan: SplitPlan, k_max: int) -> Sweep:
+def sweep_training_rows(
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = K_MAX, *, measure: MeasureName | None = None
+) -> Sweep:
     """The score on the very rows that the model holds, each counting as its own neighbour."""
-    train = split_rows(data, plan).train
-    return Sweep(cross_validate(data, spec, [Fold(train, train[: plan.max_scored])], k_max))
+    split = split_rows(data, plan)
+    return sweep_folds(split, [Fold(split.train, split.train[: plan.max_scored])], spec, k_max, measure)
 
 
-def sweep_test_rows(data: Dataset, spec: ModelSpec, plan: SplitPlan, k_max: int) -> Sweep:
+def sweep_test_rows(
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = K_MAX, *, measure: MeasureName | None = None
+) -> Sweep:
     """The test score for every k: to look at after k is chosen, never to choose it."""
-    return Sweep(cross_validate(data, spec, [split_rows(data, plan).test_fold], k_max))
+    split = split_rows(data, plan)
+    return sweep_folds(split, [split.test_fold], spec, k_max, measure)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class SplitLuck(Record):
-    seeds: Ints
-    best_ks: Ints
-    cv_scores: Floats
-    test_scores: Floats  # at each seed's own best k
-    test_scores_at_1: Floats
-
-    def to_frame(self) -> pd.DataFrame:
-        scores = {"cv": self.cv_scores, "test": self.test_scores, "test_at_k_1": self.test_scores_at_1}
-        return pd.DataFrame({"seed": self.seeds, "best_k": self.best_ks, **scores})
-
-    def _summary(self) -> str:
-        return f"{len(self.seeds)} seeds, test {self.test_scores.min():.4f} to {self.test_scores.max():.4f}"
+def sweep_folds(
+    split: Split, folds: Sequence[Fold], spec: ModelSpec, k_max: int, measure: str | None, *, leak: bool = False
+) -> Sweep:
+    task = task_of(split.data, spec)
+    tallies = cross_validate(split.data, spec, folds, k_max, task.measure(measure), leak=leak)
+    return as_sweep(tallies, split, folds, task, measure)
 
 
-def split_luck(
-    data: Dataset,
-    spec: ModelSpec,
-    plan: SplitPlan,
-    k_max: int = 50,
-    *,
-    seeds: int = 30,
-    measure: str = "accuracy",
-) -> SplitLuck:
-    """Choose k and test it, afresh for each of several seeds."""
-    data, rows = sample_for(data, plan), []
-    for seed in progress.steps([(plan.seed + turn) % 2**31 for turn in range(seeds)]):
-        split = split_rows(data, replace(plan, seed=seed))
-        sweep = as_sweep(cross_validate(data, spec, split.folds, k_max), split, measure)
-        tested = cross_validate(data, spec, [split.test_fold], sweep.best_k).mean(measure)
-        rows.append((seed, sweep.best_k, sweep.best_score, tested[-1], tested[0]))
-    return SplitLuck(*(frozen(np.array(column)) for column in zip(*rows, strict=True)))
+def as_sweep(tallies: FoldTallies, split: Split, folds: Sequence[Fold], task: Task, measure: str | None) -> Sweep:
+    rows = np.concatenate([fold.score for fold in folds])
+    units = split.count_units(rows)
+    parts = split.data.lines[rows], split.data.y[rows], np.array([len(fold.score) for fold in folds])
+    fingerprint = xxhash.xxh3_64_hexdigest(b"".join(part.tobytes() for part in parts))
+    return Sweep(tallies, task, task.measure(measure), rounds_of(split, folds), units, fingerprint)
+
+
+def rounds_of(split: Split, folds: Sequence[Fold]) -> int:
+    return REPEATS if split.plan.scheme == "repeated" and len(folds) > 1 else 1

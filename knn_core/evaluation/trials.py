@@ -1,87 +1,110 @@
-"""The one evaluation path: fit on a fold's rows, search once, count for every k."""
+"""The one evaluation path: fit on a fold's rows, search once, tally for every k."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import groupby
+from operator import add
 from typing import TypeVar
 
 import numpy as np
 
-from knn_core.arrays import Floats, Ints
-from knn_core.data import Dataset
+from knn_core import ks
+from knn_core.arrays import Floats, Targets
+from knn_core.data.rows import Rows
 from knn_core.engine import pool
-from knn_core.engine.search import Neighbors, require_k
+from knn_core.engine.search import Neighbors
 from knn_core.errors import KnnError
-from knn_core.evaluation.uncertainty import score
+from knn_core.evaluation.uncertainty import scores_without_each
 from knn_core.model import fit_model
 from knn_core.spec import ModelSpec
 from knn_core.splits import Fold
-from knn_core.tasks.vote import Counts, count_every_k
+from knn_core.tasks import Measure, Task, task_of
+from knn_core.tasks.tallies import Tallies
 
 Result = TypeVar("Result")
 
-_MOST_NEIGHBOURS = 100_000_000  # 1.6 GB
+_MOST_NEIGHBORS = 100_000_000  # 1.6 GB
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A fold's neighbours. Any weighting, tie rule or set of labels can vote on them."""
+    """A fold's neighbours. Any rule of the vote, and any targets, can be tallied on them."""
 
     fold: Fold
     neighbors: Neighbors
 
-    def count(self, data: Dataset, spec: ModelSpec, training_labels: Ints | None = None) -> Counts:
-        labels = (data.y if training_labels is None else training_labels)[self.fold.fit]
-        return count_every_k(self.neighbors, labels, data.y[self.fold.score], len(data.classes), spec)
+    def tally(self, task: Task, measure: Measure, y: Targets, training_y: Targets | None = None) -> Tallies:
+        targets = (y if training_y is None else training_y)[self.fold.fit]
+        return task.tally_every_k(self.neighbors, targets, y[self.fold.score], measure)
 
 
-def run_trial(data: Dataset, spec: ModelSpec, fold: Fold, k_max: int, *, leak: bool = False) -> Trial:
-    if len(fold.score) * k_max > _MOST_NEIGHBOURS:
+def run_trial(data: Rows, spec: ModelSpec, fold: Fold, k_max: int, *, leak: bool = False) -> Trial:
+    if len(fold.score) * k_max > _MOST_NEIGHBORS:
         raise KnnError(f"{k_max} neighbours for each of {len(fold.score):,} rows is too many to hold. Lower k.")
     model = fit_model(data, spec, fold.fit, leak=leak)
     return Trial(fold, model.neighbors(model.points_of(fold.score), k_max))
 
 
-def each_fold(data: Dataset, folds: Sequence[Fold], task: Callable[[Fold], Result], *, passes: int = 1) -> list[Result]:
-    fit, scored = len(folds[0].fit), len(folds[0].score)
-    return pool.run_each(task, folds, cost=passes * (scored + 100) * fit * (data.X.shape[1] + 6))
+def run_trials(data: Rows, spec: ModelSpec, folds: Sequence[Fold], k_max: int) -> tuple[Trial, ...]:
+    k_max = capped_k(k_max, folds)
+    return tuple(each_fold(data, folds, lambda fold: run_trial(data, spec, fold, k_max), learns=spec.learns))
+
+
+def each_fold(
+    data: Rows, folds: Sequence[Fold], job: Callable[[Fold], Result], *, passes: int = 1, learns: bool = False
+) -> list[Result]:
+    """`passes` counts the job's searches; `learns` says that it also fits one of scikit-learn's slow models."""
+    fit, scored = len(folds[-1].fit), len(folds[-1].score)
+    cost = pool.LONGEST_TASK if learns else passes * (scored + 100) * fit * (data.X.shape[1] + 6)
+    return pool.run_each(job, folds, cost=cost)
 
 
 def capped_k(k_max: int, folds: Sequence[Fold]) -> int:
     """k can be no larger than the smallest set of rows that is fitted on."""
-    capped = min(k_max, *(len(fold.fit) for fold in folds))
-    require_k(capped, len(folds[0].fit))
-    return capped
+    return ks.capped(k_max, min(len(fold.fit) for fold in folds))
 
 
 @dataclass(frozen=True, eq=False)
-class FoldCounts:
-    """Counts with a leading axis of batches: the folds, or leave-one-out's rows gathered into folds."""
+class FoldTallies:
+    """The tallies of each fold; leave-one-out's single rows are gathered into as many batches."""
 
-    counts: Counts
-    pooled: bool  # a single row has no balanced accuracy, so leave-one-out scores all rows together
+    batches: tuple[Tallies, ...]
+    singly: bool
 
-    @property
-    def total(self) -> Counts:
-        return Counts(*(part.sum(axis=0) for part in self.counts))
+    @cached_property
+    def total(self) -> Tallies:
+        return reduce(add, self.batches)
 
-    def by_fold(self, measure: str) -> Floats:
-        return score(self.counts, measure)
+    def mean(self, measure: Measure) -> Floats:
+        """(ks,) the mean over the folds. Where a fold is too small to have a score, all rows are scored together."""
+        if self.singly or not self._are_sound(measure):
+            return measure.score(self.total)
+        return self.by_fold(measure).mean(axis=0)
 
-    def mean(self, measure: str) -> Floats:
-        return score(self.total, measure) if self.pooled else self.by_fold(measure).mean(axis=0)
+    def by_fold(self, measure: Measure) -> Floats:
+        """(batches, ks). A fold too small to have a score is judged by what it adds to the others'."""
+        if (count := len(self.batches)) == 1 or self._are_sound(measure):
+            return np.array([measure.score(batch) for batch in self.batches])
+        return count * measure.score(self.total) - (count - 1) * scores_without_each(self.batches, measure)
+
+    def _are_sound(self, measure: Measure) -> bool:
+        return all(map(measure.is_sound_on, self.batches))
 
 
-def gather(folds: Sequence[Fold], counts: Sequence[Counts]) -> FoldCounts:
-    parts = [np.array(part) for part in zip(*counts, strict=True)]
-    pooled = folds[-1].batch + 1 < len(folds)
-    if pooled:
-        starts = np.flatnonzero(np.diff([fold.batch for fold in folds], prepend=-1))
-        parts = [np.add.reduceat(part, starts) for part in parts]
-    return FoldCounts(Counts(*parts), pooled)
+def gather(folds: Sequence[Fold], tallies: Sequence[Tallies]) -> FoldTallies:
+    by_batch = groupby(zip(folds, tallies, strict=True), key=lambda pair: pair[0].batch)
+    batches = tuple(reduce(add, (tally for _, tally in pairs)) for _, pairs in by_batch)
+    return FoldTallies(batches, len(batches) < len(folds))
 
 
 def cross_validate(
-    data: Dataset, spec: ModelSpec, folds: Sequence[Fold], k_max: int, *, leak: bool = False
-) -> FoldCounts:
-    k_max = capped_k(k_max, folds)
-    return gather(folds, each_fold(data, folds, lambda f: run_trial(data, spec, f, k_max, leak=leak).count(data, spec)))
+    data: Rows, spec: ModelSpec, folds: Sequence[Fold], k_max: int, measure: Measure, *, leak: bool = False
+) -> FoldTallies:
+    """Each fold's neighbours are tallied and let go, so memory holds few folds at a time."""
+    k_max, task = capped_k(k_max, folds), task_of(data, spec)
+
+    def tally(fold: Fold) -> Tallies:
+        return run_trial(data, spec, fold, k_max, leak=leak).tally(task, measure, data.y)
+
+    return gather(folds, each_fold(data, folds, tally, learns=spec.learns))

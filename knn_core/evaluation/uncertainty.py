@@ -1,40 +1,67 @@
-"""Scores from counts, and how sure one can be of them."""
+"""How sure one can be of a score. Rows that depend on each other count as one unit."""
 
 import math
+from collections.abc import Sequence
+from itertools import accumulate
+from operator import add
+from typing import Literal
 
 import numpy as np
 from scipy.special import stdtrit
 
-from knn_core.arrays import Floats, Ints
-from knn_core.errors import require_choice
-from knn_core.tasks.vote import Counts
+from knn_core.arrays import Floats, Ints, Targets
+from knn_core.tasks import Answers, Measure, Task
+from knn_core.tasks.tallies import Counts, Tallies
 
-MEASURES = ("accuracy", "balanced_accuracy", "macro_f1")
+Standing = Literal["no better than", "barely better than", "better than", "far better than"]
+
+FEW_UNITS = 20  # with fewer, an interval is itself unsure
 _Z95 = 1.959963984540054
+_MOST_GROUPS = 50
 
 
-def score(counts: Counts, measure: str) -> Floats:
-    """(..., ks). Classes that do not occur are left out of the averages, as scikit-learn does."""
-    require_choice("measure", measure, MEASURES)
-    if measure == "accuracy":
-        return counts.right.sum(axis=-1) / counts.actual.sum(axis=-1)
-    sizes = counts.actual if measure == "balanced_accuracy" else (counts.actual + counts.predicted) / 2
-    return (counts.right / np.maximum(sizes, 0.5)).sum(axis=-1) / (sizes > 0).sum(axis=-1)
-
-
-def count_predictions(predicted: Ints, truth: Ints, n_classes: int) -> Counts:
-    """Counts with a single entry along the k axis."""
-    right, guessed, actual = (
-        np.bincount(codes, minlength=n_classes)[None] for codes in (truth[predicted == truth], predicted, truth)
-    )
-    return Counts(right, guessed, actual, np.zeros(1, np.int64))
-
-
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
+def wilson_interval(right: float, total: float) -> tuple[float, float]:
     """The 95% interval for a share."""
     centre = (right + _Z95**2 / 2) / (total + _Z95**2)
     half = _Z95 * math.sqrt(right * (total - right) / total + _Z95**2 / 4) / (total + _Z95**2)
     return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def score_interval(task: Task, measure: Measure, answers: Answers, truth: Targets, units: Ints) -> tuple[float, float]:
+    """The 95% interval: Wilson's for accuracy on independent rows; else from leaving out groups of units in turn."""
+    whole = task.tally(answers, truth)
+    score, unit_of = float(measure.score(whole)[0]), np.unique(units, return_inverse=True)[1]
+    n_units = int(unit_of.max()) + 1
+    if measure.is_share and measure.averages_rows and n_units == len(truth):
+        return wilson_interval(score * n_units, n_units)
+    if (count := min(n_units, _MOST_GROUPS)) < 2:
+        return measure.bounds
+    groups = [
+        task.tally(answers.take(inside), truth[inside]) for inside in np.arange(count)[:, None] == unit_of % count
+    ]
+    half = stdtrit(count - 1, 0.975) * math.sqrt((count - 1) * scores_without_each(groups, measure).var())
+    if measure.is_share:
+        worth = score * (1 - score) * (_Z95 / half) ** 2 if half > 1e-12 else n_units * _rarest_share(whole, measure)
+        worth = float(np.clip(worth, 1e-9, len(truth)))  # as many independent rows as would be this unsure
+        return wilson_interval(score * worth, worth)
+    # An error is positive and skewed, so its interval is a factor either way.
+    shortfall = measure.shortfall(score)
+    factor = math.exp(min(half / (shortfall or 1), 20))
+    low, high = sorted(measure.perfect - measure.merit(error) for error in (shortfall / factor, shortfall * factor))
+    return low, high
+
+
+def _rarest_share(tallies: Tallies, measure: Measure) -> float:
+    if measure.averages_rows or not isinstance(tallies, Counts):
+        return 1.0
+    return float(tallies.actual[tallies.actual > 0].min() / tallies.n)
+
+
+def scores_without_each(parts: Sequence[Tallies], measure: Measure) -> Floats:
+    """(parts, ks) the score of all the other parts together."""
+    before, after = list(accumulate(parts[:-1], add)), list(accumulate(parts[:0:-1], add))[::-1]
+    others = [after[0], *map(add, before, after[1:]), before[-1]]
+    return np.array([measure.score(rest) for rest in others])
 
 
 def sampling_margin(scored: int, population: int) -> float:
@@ -42,18 +69,20 @@ def sampling_margin(scored: int, population: int) -> float:
     return _Z95 * math.sqrt(0.25 / scored * max(0.0, 1 - scored / population))
 
 
-def noise_margin(differences: Floats, folds: int, rows: int) -> float:
+def noise_margin(differences: Floats, folds: int, least_error: float) -> float:
     """The 95% margin of a mean of paired fold differences.
 
-    Folds share training rows, so the variance gets Nadeau and Bengio's correction. It is never under one row.
+    Folds share training rows, so the variance gets Nadeau and Bengio's correction.
     """
+    if folds < 2:
+        return math.inf
     error = differences.std(ddof=1) * math.sqrt(1 / len(differences) + 1 / (folds - 1))
-    return float(stdtrit(len(differences) - 1, 0.975) * max(error, 1 / rows))
+    return float(stdtrit(len(differences) - 1, 0.975) * max(error, least_error))
 
 
-def standing(accuracy: float, majority: float) -> str:
-    """How a score stands to always guessing the commonest class, by the share of errors that it saves."""
-    saved = (accuracy - majority) / max(1 - majority, 1e-12)
+def standing(score: float, guessing: float, measure: Measure) -> Standing:
+    """How a score stands to guessing without the features, by the share of the error that it saves."""
+    saved = measure.merit(score - guessing) / max(measure.shortfall(guessing), 1e-300)
     if saved <= 1e-9:
         return "no better than"
-    return "barely above" if saved < 0.15 else "above" if saved < 0.5 else "well above"
+    return "barely better than" if saved < measure.slight_gain else "better than" if saved < 0.5 else "far better than"

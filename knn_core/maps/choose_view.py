@@ -63,6 +63,6 @@ def _without(model: Model, places: Ints) -> tuple[Model, Ints]:
 def _agrees(view: View, model: Model, rows: Ints) -> np.ndarray:
     """Whether the model says the same for each row as for the spot where the row is drawn."""
     X = model.data.X[rows]
-    both = np.vstack([model.points(X), view.lift(view.place(X))])
-    own, drawn = model.predict(both, min(_JUDGING_K, len(model.rows))).winners.reshape(2, -1)
+    both = np.vstack([model.space.points(X), view.lift(view.place(X))])
+    own, drawn = model.predict(both, min(_JUDGING_K, len(model.rows))).predicted.reshape(2, -1)
     return own == drawn

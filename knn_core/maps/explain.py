@@ -11,7 +11,7 @@ from knn_core.maps.feature_view import FeatureView
 from knn_core.maps.paint import Painter
 from knn_core.model import Model
 from knn_core.records import Record
-from knn_core.tasks.vote import Votes
+from knn_core.tasks.classification import Votes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,11 +32,11 @@ class Explanation(Record):
 
     @property
     def votes(self) -> Votes:
-        return self.model.vote(self.neighbors, self.k)
+        return self.model.answer(self.neighbors)
 
     @property
     def predicted(self) -> str:
-        return self.model.data.classes[self.votes.winners[0]]
+        return self.model.data.classes[self.votes.predicted[0]]
 
     def at(self, k: int) -> "Explanation":
         return replace(self, neighbors=self.neighbors.first(k))
@@ -52,8 +52,8 @@ class Explanation(Record):
         """Each feature's share of the distances to the neighbours, largest first."""
         if self.point is None:
             return pd.DataFrame({"feature": [], "share": []})
-        shares = self.model.distance_shares(self.point, self.model.train[self.neighbors.indices[0]])
-        table = pd.DataFrame({"feature": self.model.parts[0], "share": shares})
+        shares = self.model.space.distance_shares(self.point, self.model.train[self.neighbors.indices[0]])
+        table = pd.DataFrame({"feature": self.model.space.parts[0], "share": shares})
         return table[shares > 0].sort_values("share", ascending=False, ignore_index=True)
 
     def to_frame(self) -> pd.DataFrame:
@@ -74,7 +74,7 @@ class Explanation(Record):
 def explain_values(model: Model, values: Floats, k: int, *, leave_out: int | None = None) -> Explanation:
     """For one row of features. A training row named by `leave_out` does not vote."""
     values = np.ravel(values)
-    point = model.points(values[None])
+    point = model.space.points(values[None])
     own = np.flatnonzero(model.rows == leave_out)
     if len(own) and len(model.rows) > 1:
         return Explanation(model, values, point, without_self(model.neighbors(point, min(k + 1, len(model.rows))), own))
@@ -90,5 +90,9 @@ def explain_spot(painter: Painter, x: float, y: float, k: int) -> Explanation:
     """For a spot on a map: the vote that gives it its colour."""
     view, position = painter.view, np.array([[x, y]])
     point = painter.points_at(position)
-    values = view.rows_at(position)[0] if isinstance(view, FeatureView) else view.model.row_near(view.lift(position)[0])
+    values = (
+        view.rows_at(position)[0]
+        if isinstance(view, FeatureView)
+        else view.model.space.row_near(view.lift(position)[0])
+    )
     return Explanation(view.model, values, None if painter.refit else point, painter.neighbors(point, k))

@@ -7,12 +7,12 @@ import numpy as np
 
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
-from knn_core.engine.search import Neighbors, nearest
+from knn_core.engine.search import Neighbors
 from knn_core.maps.cells import vote_all_cells
 from knn_core.maps.frame import grid_positions
 from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.view import View
-from knn_core.tasks.vote import Ballot, new_ballot
+from knn_core.tasks.vote import Ballot
 
 _CELLS_A_SEARCH = 2_000_000
 _QUICK_SECONDS, _SLOW_SECONDS = 0.1, 0.7
@@ -35,14 +35,13 @@ class Painter:
         return self.view.flatten(positions) if self.refit else self.view.lift(positions)
 
     def neighbors(self, points: Floats, k: int) -> Neighbors:
-        spec = self.view.model.spec
-        return nearest(self.train, points, k, spec.metric, p=spec.p)
+        return self.view.model.space.index(self.train).search(points, k)
 
     def cells(self, neighbors: Neighbors, ks: Ints) -> Ints:
         """(queries, ks)"""
         cells = np.empty((len(neighbors.indices), len(ks)), np.uint16)
         found = kernel_input(neighbors.indices, np.int64), kernel_input(neighbors.distances)
-        vote_all_cells(self._ballot(ks), kernel_input(self.view.model.labels, np.int64), *found, ks, cells)
+        vote_all_cells(self._ballot(ks), kernel_input(self.view.model.targets, np.int64), *found, ks, cells)
         return cells
 
     def paint(self, ks: Ints, resolution: int) -> Ints:
@@ -52,7 +51,7 @@ class Painter:
             return frozen(self._search_each_pixel(xs, ys, ks))
         cells = np.empty((resolution, resolution, len(ks)), np.uint16)
         corners = self.points_at(np.array([[xs[0], ys[0]], [xs[-1], ys[0]], [xs[0], ys[-1]]]))
-        paint_plane(self.train, self.view.model.labels, corners, ks, lambda: self._ballot(ks), cells)
+        paint_plane(self.train, self.view.model.targets, corners, ks, lambda: self._ballot(ks), cells)
         return frozen(cells)
 
     def quick_resolution(self, k_max: int, finest: int) -> int:
@@ -73,7 +72,7 @@ class Painter:
 
     def _ballot(self, ks: Ints) -> Ballot:
         model = self.view.model
-        return new_ballot(model.spec, len(model.data.classes), int(ks[-1]))
+        return model.task.ballot(model.targets, int(ks[-1]))
 
     def _search_each_pixel(self, xs: Floats, ys: Floats, ks: Ints) -> Ints:
         xs, columns = np.unique(self.view.distinct_along(0, xs), return_inverse=True)

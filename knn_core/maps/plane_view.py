@@ -9,7 +9,8 @@ from knn_core.arrays import Floats
 from knn_core.maps.frame import Frame, axis_around
 from knn_core.maps.view import View
 from knn_core.model import Model
-from knn_core.spaces.reduce import class_means, fit_components
+from knn_core.spaces.reduce import fit_components
+from knn_core.tasks.classification import class_means
 
 _FIT_CELLS = 1_500_000  # a plane is fitted on no more of the training rows than this allows
 _LDA_COMPONENTS = 60
@@ -27,7 +28,7 @@ class PlaneView(View):
         return True
 
     def place(self, X: Floats) -> Floats:
-        return (self.model.points(X) - self.origin) @ self.readers
+        return (self.model.space.points(X) - self.origin) @ self.readers
 
     def lift(self, positions: Floats) -> Floats:
         return self.origin + positions @ self.basis
@@ -52,7 +53,7 @@ def pca_view(model: Model) -> PlaneView:
 def lda_view(model: Model) -> PlaneView:
     """Rows are placed by their discriminant scores; the painted plane is the one that fits them best."""
     points = _fitting_points(model)
-    labels = model.labels[: len(points)]
+    labels = model.targets[: len(points)]
     found = fit_components(points, _LDA_COMPONENTS)
     scores = found.apply(points)
     means = class_means(scores, labels)[labels]
@@ -88,7 +89,7 @@ def _frame(model: Model, positions: Floats, readers: Floats, titles: list[str]) 
 
 
 def _loadings(model: Model, reader: Floats) -> str:
-    names, sources = model.parts
+    names, sources = model.space.parts
     weights = reader / (np.linalg.norm(reader) or 1)
     sizes = np.sqrt(np.bincount(sources, weights**2))
     # A category's 0/1 columns pull both ways, so it gets a size but no sign.

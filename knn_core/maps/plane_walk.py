@@ -37,7 +37,7 @@ def new_walker(rows: int, ks: Ints, ballot: Ballot) -> Walker:
     k, classes = int(ks[-1]), len(ballot.tally)
     places = np.full(k, len(ks), np.uint32)
     places[ks - 1] = np.arange(len(ks))
-    by_counts = not (ballot.weighted or ballot.nearest_wins_ties) and classes <= _MOST_CLASSES_COUNTED
+    by_counts = ballot.goes_by_counts and classes <= _MOST_CLASSES_COUNTED
     labels, order = np.empty((2, rows), np.uint32)
     cells, counts = np.empty(len(ks) + 1, np.uint16), np.empty((k, classes), np.int32)
     return Walker(np.empty((4, rows)), labels, order, np.empty(k), cells, places, by_counts, counts)

@@ -26,7 +26,7 @@ class UnfoldedView(View):
 
     def place(self, X: Floats) -> Floats:
         """On or between the row's nearest landmarks, wherever the sheet comes closest to the row."""
-        spec, points = self.model.spec, self.model.points(X)
+        spec, points = self.model.spec, self.model.space.points(X)
         spots = self.spots[nearest(self.landmarks, points, _BLEND, spec.metric, p=spec.p).indices]
         first, second = np.triu_indices(_BLEND)
         choices = (spots[:, first] + spots[:, second]) / 2

@@ -62,7 +62,7 @@ class BorrowedView(View):
         return self.owner.place_rows(rows)
 
     def lift(self, positions: Floats) -> Floats:
-        return self.model.points_from(self.owner.model, self.owner.lift(positions))
+        return self.model.space.points_from(self.owner.model.space, self.owner.lift(positions))
 
     def distinct_along(self, axis: int, values: Floats) -> Floats:
         return self.owner.distinct_along(axis, values)

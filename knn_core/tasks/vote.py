@@ -1,14 +1,14 @@
 """The vote. One walk along a neighbour list gives the result for every k."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.arrays import Bools, Floats, Ints, frozen, kernel_input
+from knn_core.arrays import Bools, Floats, Ints
 from knn_core.engine.jit import helper, kernel
-from knn_core.engine.search import Neighbors, require_k
-from knn_core.spec import ModelSpec
+from knn_core.tasks.weights import weight_of
+
+NO_CUTOFF = -1.0
 
 
 class Ballot(NamedTuple):
@@ -16,23 +16,21 @@ class Ballot(NamedTuple):
 
     weighted: bool
     nearest_wins_ties: bool
-    tally: Floats  # (classes,) the weight of each after the last neighbour
+    balanced: bool
+    sizes: Floats  # (classes,) what each class's votes are divided by
+    interest: int
+    cutoff: float  # the class of interest wins from this share on, and only then
+    tally: Floats  # (classes,) the weight of each after the last neighbour, before balancing
     first_seen: Ints  # (classes,)
     winners: Ints  # (k_max,) entry i is the result for k = i + 1
-    shares: Floats
+    shares: Floats  # the winner's
+    interest_shares: Floats
     tied: Bools
 
-
-def new_ballot(spec: ModelSpec, n_classes: int, k_max: int) -> Ballot:
-    return Ballot(
-        spec.weights == "distance",
-        spec.ties == "nearest",
-        np.zeros(n_classes),
-        np.zeros(n_classes, np.int64),
-        np.zeros(k_max, np.int64),
-        np.zeros(k_max),
-        np.zeros(k_max, np.bool_),
-    )
+    @property
+    def goes_by_counts(self) -> bool:
+        """Whether the count of each class is all that matters, with the most winning."""
+        return not (self.weighted or self.nearest_wins_ties or self.balanced) and self.cutoff == NO_CUTOFF
 
 
 @helper
@@ -50,92 +48,75 @@ def challenge(
 @helper
 def count_ballot(ballot: Ballot, labels: Ints, rows: Ints, distances: Floats) -> None:
     """Fill the ballot from one query's neighbours, nearest first."""
-    tally, first_seen = ballot.tally, ballot.first_seen
+    tally, first_seen, has_cutoff = ballot.tally, ballot.first_seen, ballot.cutoff != NO_CUTOFF
     for label in range(len(tally)):
         tally[label] = 0
-    leader, lead, total, tied = 0, 0.0, 0.0, False
+    leader, lead, total, of_interest, tied = 0, 0.0, 0.0, 0.0, False
     for i in range(len(ballot.winners)):
-        label, weight = labels[rows[i]], 1.0
-        if ballot.weighted:  # exact matches, where there are any, vote alone
-            weight = 1 / distances[i] if distances[0] > 1e-300 else 1.0 * (distances[i] <= 1e-300)
+        label, weight = labels[rows[i]], weight_of(distances, i, ballot.weighted)
         if ballot.nearest_wins_ties and tally[label] == 0:
             first_seen[label] = i
         votes = tally[label] + weight
         tally[label] = votes
         total += weight
-        is_favoured = first_seen[label] < first_seen[leader] if ballot.nearest_wins_ties else label < leader
-        leader, lead, tied = challenge(leader, lead, tied, label, votes, is_favoured)
-        ballot.winners[i], ballot.shares[i], ballot.tied[i] = leader, lead / total, tied
+        if ballot.balanced:
+            votes, total = votes / ballot.sizes[label], _balanced_total(ballot)
+        of_interest = votes if label == ballot.interest else of_interest
+        if not (has_cutoff and label == ballot.interest):
+            is_favoured = first_seen[label] < first_seen[leader] if ballot.nearest_wins_ties else label < leader
+            leader, lead, tied = challenge(leader, lead, tied, label, votes, is_favoured)
+        ballot.interest_shares[i] = share = of_interest / total
+        if has_cutoff and share >= ballot.cutoff:
+            ballot.winners[i], ballot.shares[i], ballot.tied[i] = ballot.interest, share, False
+        else:
+            ballot.winners[i], ballot.shares[i], ballot.tied[i] = leader, lead / total, tied
 
 
-@dataclass(frozen=True, eq=False)
-class Votes:
-    """The outcome for one k."""
-
-    winners: Ints  # (queries,) class codes
-    tied: Bools  # (queries,)
-    class_shares: Floats  # (queries, classes) each row sums to 1
-
-    @property
-    def shares(self) -> Floats:
-        """The winner's part of the vote. It is not a probability."""
-        return self.class_shares.max(axis=1)
-
-
-def vote(neighbors: Neighbors, labels: Ints, n_classes: int, spec: ModelSpec, k: int) -> Votes:
-    queries, searched = neighbors.indices.shape
-    require_k(k, searched)
-    winners, tied = np.empty(queries, np.int64), np.empty(queries, np.bool_)
-    tallies = np.empty((queries, n_classes))
-    _vote(new_ballot(spec, n_classes, k), *_inputs(neighbors, labels), winners, tied, tallies)
-    return Votes(frozen(winners), frozen(tied), frozen(tallies / tallies.sum(axis=1, keepdims=True)))
-
-
-class Counts(NamedTuple):
-    """All that any score needs, for k = 1, 2, ... Counts of separate queries add up."""
-
-    right: Ints  # (..., ks, classes) queries of the class that were predicted as it
-    predicted: Ints  # (..., ks, classes)
-    actual: Ints  # (..., 1, classes)
-    tied: Ints  # (..., ks)
-
-
-def count_every_k(neighbors: Neighbors, labels: Ints, truth: Ints, n_classes: int, spec: ModelSpec) -> Counts:
-    k_max = neighbors.indices.shape[1]
-    right, predicted = np.zeros((2, k_max, n_classes), np.int64)
-    counts = Counts(right, predicted, np.bincount(truth, minlength=n_classes)[None], np.zeros(k_max, np.int64))
-    _count(new_ballot(spec, n_classes, k_max), *_inputs(neighbors, labels), kernel_input(truth, np.int64), counts)
-    return counts
-
-
-def _inputs(neighbors: Neighbors, labels: Ints) -> tuple[Ints, Ints, Floats]:
-    indices, distances = kernel_input(neighbors.indices, np.int64), kernel_input(neighbors.distances)
-    return kernel_input(labels, np.int64), indices, distances
+@helper
+def _balanced_total(ballot: Ballot) -> float:
+    """Summed afresh, so that equal counts give equal shares in whatever order they came."""
+    total = 0.0
+    for label in range(len(ballot.tally)):
+        total += ballot.tally[label] / ballot.sizes[label]
+    return total
 
 
 @kernel
-def _vote(
+def vote_all(
+    ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, winners: Ints, tied: Bools, shares: Floats
+) -> None:
+    for q in range(len(indices)):
+        count_ballot(ballot, labels, indices[q], distances[q])
+        winners[q], tied[q], total = ballot.winners[-1], ballot.tied[-1], _balanced_total(ballot)
+        for label in range(len(ballot.tally)):
+            shares[q, label] = ballot.tally[label] / ballot.sizes[label] / total
+
+
+@kernel
+def count_all(
     ballot: Ballot,
     labels: Ints,
     indices: Ints,
     distances: Floats,
-    winners: Ints,
-    tied: Bools,
-    tallies: Floats,
+    truth: Ints,
+    right: Ints,
+    predicted: Ints,
+    tied: Ints,
+    shares: Floats,
 ) -> None:
-    for q in range(len(indices)):
-        count_ballot(ballot, labels, indices[q], distances[q])
-        winners[q], tied[q] = ballot.winners[-1], ballot.tied[-1]
-        for label in range(len(ballot.tally)):
-            tallies[q, label] = ballot.tally[label]
-
-
-@kernel
-def _count(ballot: Ballot, labels: Ints, indices: Ints, distances: Floats, truth: Ints, counts: Counts) -> None:
+    """`shares` has a row for each query, or none where they are not wanted."""
     for q in range(len(indices)):
         count_ballot(ballot, labels, indices[q], distances[q])
         for i in range(len(ballot.winners)):
             winner = ballot.winners[i]
-            counts.predicted[i, winner] += 1
-            counts.right[i, winner] += winner == truth[q]
-            counts.tied[i] += ballot.tied[i]
+            predicted[i, winner] += 1
+            right[i, winner] += winner == truth[q]
+            tied[i] += ballot.tied[i]
+        for i in range(len(ballot.winners) if len(shares) else 0):
+            shares[q, i] = ballot.interest_shares[i]
+
+
+def empty_room(n_classes: int, k_max: int) -> tuple[Floats, Ints, Ints, Floats, Floats, Bools]:
+    """A ballot's fields from `tally` on."""
+    by_class = np.zeros(n_classes), np.zeros(n_classes, np.int64)
+    return *by_class, np.zeros(k_max, np.int64), np.zeros(k_max), np.zeros(k_max), np.zeros(k_max, np.bool_)

@@ -41,8 +41,10 @@ def dots(name: str, x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circ
     return curve(name, x, y, colour, mode="markers", marker={"color": colour, "symbol": symbol, "size": size})
 
 
-def band(name: str, x: ArrayLike, middle: ArrayLike, spread: ArrayLike, colour: str) -> Trace:
-    low, high = np.maximum(np.subtract(middle, spread), 0), np.minimum(np.add(middle, spread), 1)
+def band(
+    name: str, x: ArrayLike, middle: ArrayLike, spread: ArrayLike, colour: str, bounds: tuple[float, float]
+) -> Trace:
+    low, high = np.subtract(middle, spread).clip(*bounds), np.add(middle, spread).clip(*bounds)
     outline = listed(x) + listed(x)[::-1], listed(high) + listed(low)[::-1]
     return curve(
         name,

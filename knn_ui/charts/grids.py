@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from knn_core import Evaluation, NoiseCurve
 from knn_core.arrays import Floats
-from knn_core.evaluation.compare import SetupGrid
+from knn_core.evaluation.setups import SetupGrid
 from knn_ui.charts.curves import K_AXIS, LEVEL_TITLES
 from knn_ui.charts.figure import Trace, dots, figure, listed, named_axis
 from knn_ui.charts.palette import MAIN

@@ -4,7 +4,7 @@ import streamlit as st
 
 from knn_core.data import dominant_feature
 from knn_ui.jobs import cache
-from knn_ui.parts.controls import control
+from knn_ui.parts.controls import control, measure_control, setter
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import Source, shared_titles
@@ -14,16 +14,21 @@ from knn_ui.wording.text import counted
 def experiment_controls(lab: Lab, page: str) -> None:
     train, test = lab.sizes
     st.caption(f"{train:,} training and {test:,} test rows")
-    control("k")
+    if page != "boundary" and (page, lab.settings.noise) != ("noise", "maps"):  # a map has its own slider
+        control("k")
     if lab.k < lab.settings.k:
         st.caption(f"k is capped at {lab.k}, the number of training rows.")
-    control("scaling")
+    control("scaling", disabled=lab.spec.metric == "gower")
+    if lab.task.votes and (lab.spec.balance or state.visit().start.spec.balance):
+        control("balance")
+    if lab.task.votes and lab.spec.cutoff is not None:
+        st.button(f"Remove the {lab.spec.cutoff:.0%} cut-off", on_click=setter(cutoff=None), icon=":material/close:")
     if (model := st.expander("More model settings", key="model_settings", on_change="rerun")).open:
         with model:
             _model_controls(lab)
-    if (split := st.expander("Split", key="split_settings", on_change="rerun")).open:
+    if (split := st.expander("Score and split", key="split_settings", on_change="rerun")).open:
         with split:
-            _split_controls()
+            _split_controls(lab)
     if warnings := _count_warnings(lab):
         navigation.link_to("data", f"{counted(warnings, 'warning')} in the check-up", icon=":material/warning:")
     if not lab.plan.group_identical and lab.data.groups is not None:
@@ -49,15 +54,19 @@ def _model_controls(lab: Lab) -> None:
     control("metric")
     if lab.spec.metric == "minkowski":
         control("p", step=0.5)
-    for name in ("weights", "ties", "gaps", "reduce"):
+    for name in ("learn", "weights", *(["ties"] if lab.task.votes else []), "gaps", "reduce"):
         control(name)
     if lab.spec.reduce != "none":
         control("keep")
+    if lab.task.votes and not (lab.spec.balance or state.visit().start.spec.balance):
+        control("balance")
 
 
-def _split_controls() -> None:
-    control("test_share", step=0.05)
-    for name in ("scheme", "folds", "seed", "stratify", "group_identical"):
+def _split_controls(lab: Lab) -> None:
+    measure_control(lab)
+    control("by")
+    control("test_share", step=0.05, disabled=lab.data.tested is not None)
+    for name in ("scheme", "folds", "seed", *(["stratify"] if lab.task.votes else []), "group_identical"):
         control(name)
 
 

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import knn_core as knn
 from knn_core import Dataset, ModelSpec, NoiseCurve, SplitPlan
 from knn_core.engine import reference
-from knn_core.evaluation.verdict import evaluate_over_seeds
+from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import experiments
 from knn_ui.session import loading
@@ -123,7 +123,7 @@ def gap_code_effect(lab: Lab) -> str:
 
 def checklist(lab: Lab) -> Answer:
     passed = sum(check.passed for check in experiments.checks(lab, lab))
-    return Answer(min(2, 5 - passed), f"It passes {passed} of the five.")
+    return Answer(min(2, 6 - passed), f"It passes {passed} of the six.")
 
 
 def _size_of(gain: float) -> int:
@@ -133,8 +133,8 @@ def _size_of(gain: float) -> int:
 def _agreement_with_scikit_learn(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int) -> tuple[int, int]:
     model = trained_model(data, spec, plan)
     queries = model.points_of(knn.split_rows(data, plan).test)
-    theirs = KNeighborsClassifier(k).fit(model.train, model.labels).predict(queries)
-    return int((reference.predict(model.train, model.labels, queries, k) == theirs).sum()), len(queries)
+    theirs = KNeighborsClassifier(k).fit(model.train, model.targets).predict(queries)
+    return int((reference.predict(model.train, model.targets, queries, k) == theirs).sum()), len(queries)
 
 
 def _share_of_gap_neighbours(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int) -> float:

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from knn_core.tasks import MEASURES, Classification
 from knn_ui.session import state
+from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS
 
 
@@ -19,6 +21,22 @@ def control(name: str, *, again: bool = False, **look: Any) -> None:
         st.number_input(option.label, *option.bounds, **look)
     else:
         st.toggle(option.label, **look)
+
+
+def measure_control(lab: Lab, *, again: bool = False, **look: Any) -> None:
+    """The task's measures and, where the chosen one is about a single class, that class."""
+    measure, bound = lab.measure, _bound("measure", lab.measure.name, " again" * again)
+    labels = {name: MEASURES[name].label for name in lab.task.measures}
+    about = f"{measure.label} is {measure.meaning}."
+    st.selectbox(OPTIONS["measure"].label, list(labels), format_func=labels.__getitem__, help=about, **bound, **look)
+    if measure.of_one_class:
+        interest_control(lab, suffix=" again" * again, **look)
+
+
+def interest_control(lab: Lab, *, suffix: str = "", **look: Any) -> None:
+    assert isinstance(lab.task, Classification)
+    option, bound = OPTIONS["interest"], _bound("interest", lab.data.classes[lab.task.interest], suffix)
+    st.selectbox(option.label, lab.data.classes, help=option.help, **bound, **look)
 
 
 def tabs(name: str, *, without: Sequence[str] = ()) -> str:

@@ -9,7 +9,7 @@ import knn_core as knn
 from knn_core import Comparison, NoiseCurve
 from knn_core.evaluation import checklist, features, noise
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.sweep import SplitLuck
+from knn_core.evaluation.luck import SplitLuck
 from knn_ui.charts import curves
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, markup
@@ -24,17 +24,24 @@ _REMEDIES: dict[str, tuple[str, dict[str, object], str]] = {
     "scale": ("compare", {"compare": "scaling"}, "Compare scaled with raw"),
     "choose_k": ("choose_k", {}, "Choose k"),
     "baseline": ("compare", {"compare": "setup"}, "Find a better set-up"),
+    "classes": ("verdict", {}, "See the errors"),
     "features": ("compare", {"compare": "keep", "keep_by": "select"}, "Keep fewer features"),
     "test_size": ("choose_k", {"reveal": True}, "Reveal the split luck"),
 }
 
 
+def paired(first: Lab, second: Lab) -> Comparison:
+    """Each at its own k, or at the largest that the folds allow."""
+    ours, theirs = first.sweep(), second.sweep()
+    return Comparison(ours, theirs, ours.capped(first.k), None if first.k == second.k else theirs.capped(second.k))
+
+
 def scaling_pair(lab: Lab) -> Comparison:
-    return Comparison(lab.set(scaling=lab.spec.scaling_when_on).sweep(), lab.set(scaling="none").sweep(), lab.k)
+    return paired(lab.set(scaling=lab.spec.scaling_when_on), lab.set(scaling="none"))
 
 
 def vote_pair(lab: Lab) -> Comparison:
-    return Comparison(lab.set(weights="uniform").sweep(), lab.set(weights="distance").sweep(), lab.k)
+    return paired(lab.set(weights="uniform"), lab.set(weights="distance"))
 
 
 def show_pair(pair: Comparison, names: tuple[str, str]) -> None:
@@ -77,8 +84,10 @@ def importance_work(lab: Lab) -> Workload:
 
 
 def importance(lab: Lab) -> pd.DataFrame:
-    found = compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=_repeats_for(lab), measure=lab.measure)
-    return found.at(lab.k).to_frame()
+    found = compute(
+        knn.permutation_importance, *lab.setup, lab.reach, repeats=_repeats_for(lab), measure=lab.measure.name
+    )
+    return found.at(min(lab.k, found.k)).to_frame()
 
 
 def _repeats_for(lab: Lab) -> int:
@@ -86,7 +95,7 @@ def _repeats_for(lab: Lab) -> int:
 
 
 def split_luck(lab: Lab) -> SplitLuck:
-    return compute(knn.split_luck, *lab.setup, lab.settings.k_max, measure=lab.measure)
+    return compute(knn.split_luck, *lab.setup, lab.settings.k_max, measure=lab.measure.name)
 
 
 def draws_for(lab: Lab) -> int:
@@ -99,27 +108,29 @@ def score_on(lab: Lab) -> str:
 
 
 def score_title(lab: Lab) -> str:
-    return f"{lab.measure_name}{' on the test rows' if lab.settings.reveal else ', cross-validated'}"
+    return f"{lab.measure.label}{' on the test rows' if lab.settings.reveal else ', cross-validated'}"
 
 
 def noise_curve(lab: Lab, *, select: bool = False) -> NoiseCurve:
     """`select` keeps as many features as the clean data has, chosen from the noisy ones."""
     spec = replace(lab.spec, reduce="select", keep=len(lab.data.features)) if select else lab.spec
     noisy = lab.settings.kind, None, lab.reach, draws_for(lab)
-    found = compute(knn.noise_curve, lab.data, spec, lab.plan, *noisy, score_on=score_on(lab), measure=lab.measure)
-    return found.at(lab.k)
+    found = compute(knn.noise_curve, lab.data, spec, lab.plan, *noisy, score_on=score_on(lab), measure=lab.measure.name)
+    return found.at(min(lab.k, found.k))
 
 
 def logistic_noise_curve(lab: Lab) -> NoiseCurve:
     """On the first draw alone: it is slow to fit, and only a yardstick."""
-    scoring = {"score_on": score_on(lab), "measure": lab.measure}
-    return compute(noise.logistic_noise_curve, lab.data, lab.plan, lab.settings.kind, 1, **scoring)
+    scoring = {"score_on": score_on(lab), "measure": lab.measure.name}
+    return compute(noise.linear_noise_curve, *lab.setup, lab.settings.kind, 1, **scoring)
 
 
 def checks(lab: Lab, for_features: Lab) -> list[checklist.Check]:
     """`for_features` may sample fewer rows, since trying fewer features is the slow part."""
-    fewer = replace(for_features.keep_curve("select").best_against_all, second=for_features.sweep())
-    return checklist.checklist(lab.data, lab.spec, lab.k, lab.sweep(), lab.baselines(), fewer, lab.sizes[1])
+    sweep, kept = lab.sweep(), for_features.keep_curve("select")
+    return checklist.checklist(
+        lab.split, lab.spec, sweep.capped(lab.k), sweep, lab.baselines(), kept, for_features.sweep()
+    )
 
 
 def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> None:

@@ -15,7 +15,9 @@ def load() -> None:
     """Calls every kernel once."""
     rng = np.random.default_rng(0)
     data = knn.Dataset.from_arrays(rng.normal(size=(30, 3)), np.arange(30) % 2)
-    knn.sweep_k(data)
+    for each in (data, knn.Dataset.from_arrays(data.X, data.X[:, 0], task="regression")):
+        knn.cross_predict(each).sweep()
+        knn.evaluate(each).score()
     for view in ("auto", "pca", "unfolded"):
         run_lengths(knn.decision_map(data, view=view, resolution=8).cells)
     knn.nearest(rng.normal(size=(5000, 1)), rng.normal(size=(5000, 1)))

@@ -1,6 +1,9 @@
 """The data and settings that a page works with, and the cached results that follow from them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,12 +13,17 @@ from knn_core import Dataset, ModelSpec, SplitPlan
 from knn_core.data import ReadOptions
 from knn_core.evaluation import baselines, budget, features, sweep, verdict
 from knn_core.model import Model, fit_model
+from knn_core.splits import Split
+from knn_core.tasks import Measure, MeasureName, Rival, Task, task_of
 from knn_ui.jobs.cache import compute
 from knn_ui.jobs.needs import searches_nothing
 from knn_ui.session import loading, state
-from knn_ui.session.settings import Settings, label_of
+from knn_ui.session.settings import Settings
+
+Experiment = Callable[[Dataset, ModelSpec, SplitPlan, int], knn.Evaluation]
 
 _PREVIEW_ROWS = 50
+_MOST_NEIGHBORS_KEPT = 3_000_000  # 48 MB
 
 
 @searches_nothing
@@ -29,7 +37,7 @@ def preview(data: Dataset, plan: SplitPlan, reveal: bool) -> pd.DataFrame:
     table = data.preview(_PREVIEW_ROWS)
     if not reveal:
         is_test = np.isin(np.arange(len(table)), knn.split_rows(data, plan).test)
-        table[data.target] = np.where(is_test, "(test row)", np.array(data.classes)[data.y[: len(table)]])
+        table[data.target] = np.where(is_test, "(test row)", data.decode_targets(data.y[: len(table)]).astype(str))
     return table
 
 
@@ -44,6 +52,17 @@ def trained_model(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> Model:
     return fit_model(data, spec, knn.split_rows(data, plan).train)
 
 
+def searched(experiment: Experiment, data: Dataset, spec: ModelSpec, plan: SplitPlan, k_max: int) -> knn.Evaluation:
+    """Cached by the search alone, so that new weights, balance or cut-off repeat none."""
+    return compute(experiment, data, spec.for_search, plan, k_max).voted_by(spec)
+
+
+def swept(
+    experiment: Experiment, data: Dataset, spec: ModelSpec, plan: SplitPlan, k_max: int, measure: MeasureName
+) -> knn.Sweep:
+    return searched(experiment, data, spec, plan, k_max).sweep(measure)
+
+
 @dataclass(frozen=True)
 class Lab:
     data: Dataset
@@ -54,7 +73,9 @@ class Lab:
 
     @property
     def spec(self) -> ModelSpec:
-        return self.settings.spec
+        """A class of interest that this data lacks is passed over."""
+        spec = self.settings.spec
+        return spec if spec.interest in (None, *self.data.classes) else replace(spec, interest=None)
 
     @property
     def plan(self) -> SplitPlan:
@@ -79,13 +100,17 @@ class Lab:
         wanted = max(self.settings.k_max, self.k if self.k <= self.settings.k_max else -(-self.k // 50) * 50)
         return min(wanted, self.sizes[0])
 
-    @property
-    def measure(self) -> str:
-        return self.settings.measure
+    @cached_property
+    def task(self) -> Task:
+        return task_of(self.data, self.spec)
 
     @property
-    def measure_name(self) -> str:
-        return label_of("measure", self.measure)
+    def measure(self) -> Measure:
+        return self.task.measure(self.settings.measure if self.settings.measure in self.task.measures else None)
+
+    @property
+    def split(self) -> Split:
+        return compute(knn.split_rows, self.data, self.plan)
 
     def estimate(self, work: budget.Workload) -> budget.Estimate | None:
         return budget.first_estimate(*self.setup, work)
@@ -93,26 +118,43 @@ class Lab:
     def model(self) -> Model:
         return compute(trained_model, *self.setup)
 
-    def sweep(self, *, leak: bool = False) -> knn.Sweep:
-        return compute(knn.sweep_k, *self.setup, self.reach, leak=leak).measured_by(self.measure)
-
-    def training_sweep(self) -> knn.Sweep:
-        return compute(sweep.sweep_training_rows, *self.setup, self.reach).measured_by(self.measure)
-
-    def test_sweep(self) -> knn.Sweep:
-        return compute(sweep.sweep_test_rows, *self.setup, self.reach).measured_by(self.measure)
-
-    def baselines(self, *, on_test: bool = False) -> baselines.Baselines:
-        return compute(knn.baselines, self.data, self.plan, on_test=on_test)
+    def validation(self) -> knn.Evaluation:
+        """The training rows, each predicted from the other folds."""
+        found = self._searched(knn.cross_predict)
+        return found.at(min(self.k, found.k_max))
 
     def evaluation(self) -> knn.Evaluation:
-        return compute(knn.evaluate, *self.setup, self.reach).at(self.k)
+        """The test rows."""
+        return self._searched(knn.evaluate).at(self.k)
 
     def outvoted(self) -> knn.Evaluation:
-        return compute(verdict.outvote_training_rows, *self.setup, self.reach).at(self.k)
+        found = self._searched(verdict.outvote_training_rows)
+        return found.at(min(self.k, found.k_max))
 
-    def keep_curve(self, reduce: str) -> features.KeepCurve:
-        return compute(knn.keep_curve, *self.setup, self.reach, reduce=reduce, measure=self.measure).at(self.k)
+    def sweep(self, *, leak: bool = False) -> knn.Sweep:
+        if leak or (self.plan.max_scored or self.sizes[0]) * self.reach > _MOST_NEIGHBORS_KEPT:
+            return compute(knn.sweep_k, *self.setup, self.reach, measure=self.measure.name, leak=leak)
+        return compute(swept, knn.cross_predict, *self.setup, self.reach, self.measure.name)
+
+    def training_sweep(self) -> knn.Sweep:
+        return compute(sweep.sweep_training_rows, *self.setup, self.reach, measure=self.measure.name)
+
+    def test_sweep(self) -> knn.Sweep:
+        return compute(swept, knn.evaluate, *self.setup, self.reach, self.measure.name)
+
+    def rival(self, rival: Rival, *, on_test: bool = False) -> knn.Sweep:
+        spec = ModelSpec(balance=self.spec.balance, interest=self.spec.interest, cutoff=self.spec.cutoff)
+        return compute(knn.score_rival, self.data, spec, self.plan, rival, measure=self.measure.name, on_test=on_test)
+
+    def baselines(self, *, on_test: bool = False) -> baselines.Baselines:
+        return baselines.Baselines(self.rival("constant", on_test=on_test), self.rival("linear", on_test=on_test))
+
+    def keep_curve(self, reduce: Literal["select", "pca"]) -> features.KeepCurve:
+        kept = compute(knn.keep_curve, *self.setup, self.reach, reduce=reduce, measure=self.measure.name)
+        return kept.at(kept.everything.capped(self.k))
+
+    def _searched(self, experiment: Experiment) -> knn.Evaluation:
+        return searched(experiment, *self.setup, self.reach)
 
 
 def current() -> Lab:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
 from knn_core.maps.sketch import CLASSES
+from knn_core.tasks import MEASURES
 
 LARGEST_K = 500
 
@@ -34,10 +35,11 @@ def setting(default: Value, label: str, choices: Mapping[Any, str] | None = None
 
 _METRICS = {
     "euclidean": "Euclidean (straight line)",
-    "manhattan": "Manhattan (sum of gaps)",
-    "chebyshev": "Chebyshev (largest gap)",
+    "manhattan": "Manhattan (sum of differences)",
+    "chebyshev": "Chebyshev (largest difference)",
     "minkowski": "Minkowski (power p)",
     "cosine": "Cosine (angle)",
+    "gower": "Gower (for mixed columns)",
 }
 
 # These are fields of ModelSpec and SplitPlan, which hold their types and defaults.
@@ -48,7 +50,7 @@ _OF_THE_MODEL = {
         help="Puts features on one scale, so that none decides the distance by its units alone. Standard uses "
         "the mean and standard deviation, min-max the range, and robust the median and quartiles.",
     ),
-    "metric": Option("Distance", _METRICS, help="How the gaps in each feature add up to one distance."),
+    "metric": Option("Distance", _METRICS, help="How the differences in each feature add up to one distance."),
     "p": Option("Power p", bounds=(1.0, 20.0), help="1 is Manhattan, 2 is Euclidean."),
     "weights": Option("Votes", {"uniform": "Equal", "distance": "Weighted by 1/distance"}),
     "ties": Option("A tied vote goes to", {"first": "The first class", "nearest": "The nearest tied neighbour"}),
@@ -61,6 +63,19 @@ _OF_THE_MODEL = {
         of_data=True,
     ),
     "keep": Option("How many", bounds=(1, 2000), of_data=True),
+    "learn": Option(
+        "Learn the distance",
+        {"none": "No", "weights": "Feature weights", "nca": "A new space (NCA)"},
+        help="From training rows, again in each fold. Feature weights come from a small random forest. "
+        "NCA stretches and turns the space to pull rows with like targets together.",
+    ),
+    "balance": Option(
+        "Balance the votes",
+        help="Each vote is divided by the size of its class, so that a rare class can win.",
+        of_data=True,
+    ),
+    "interest": Option("Class of interest", help="The class that you want to find.", of_data=True),
+    "cutoff": Option("Cut-off", bounds=(0.0, 1.0), of_data=True),
 }
 _OF_THE_SPLIT = {
     "by": Option(
@@ -95,9 +110,7 @@ class Settings:
     measure: str = setting(
         "accuracy",
         "Score",
-        {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "macro_f1": "Macro F1"},
-        help="Accuracy is the share of rows predicted right. Balanced accuracy weighs every class alike. "
-        "Macro F1 does too, and also counts false alarms.",
+        {name: measure.label for name, measure in MEASURES.items()},
         of_data=True,
     )
     k_max: int = setting(50, "Try k up to", {top: str(top) for top in (30, 50, 100, 200, LARGEST_K)})

@@ -2,16 +2,18 @@
 
 from knn_core import Comparison, Evaluation, ModelSpec, NoiseCurve, Sweep
 from knn_core.evaluation.baselines import Baselines
-from knn_core.evaluation.sweep import SplitLuck
+from knn_core.evaluation.luck import SplitLuck
 from knn_core.evaluation.uncertainty import standing
 from knn_core.maps.explain import Explanation
 from knn_core.maps.paint import Painter
-from knn_ui.wording.text import counted, points, runs
+from knn_ui.wording.text import counted, runs
 
 _SCALINGS = {"standard": "standardised", "minmax": "min-max", "robust": "robust", "none": "raw"}
 _NOISE = {
     "junk_columns": "With {:g} junk columns",
     "label_flips": "With {:.0%} of the training labels flipped",
+    "target_noise": "With noise of {:g} standard deviations on the training targets",
+    "outliers": "With {:.0%} of the training targets thrown far off",
     "feature_jitter": "With noise of {:g} standard deviations",
     "missing_cells": "With {:.0%} of the cells blank",
 }
@@ -20,7 +22,16 @@ _NOISE = {
 def short_model(spec: ModelSpec) -> str:
     metric = {"cosine": "cosine", "minkowski": f"Minkowski {spec.p:g}"}.get(spec.metric, spec.metric.title())
     kept = {"none": "", "select": f"best {spec.keep}", "pca": counted(spec.keep, "component")}[spec.reduce]
-    return ", ".join(filter(None, [_SCALINGS[spec.scaling], metric, "weighted" * (spec.weights == "distance"), kept]))
+    parts = [
+        "" if spec.metric == "gower" else _SCALINGS[spec.scaling],
+        metric,
+        {"none": "", "weights": "learned feature weights", "nca": "learned by NCA"}[spec.learn],
+        "weighted by distance" if spec.weights == "distance" else "",
+        "balanced votes" if spec.balance else "",
+        "" if spec.cutoff is None else f"cut-off {spec.cutoff:.0%}",
+        kept,
+    ]
+    return ", ".join(filter(None, parts))
 
 
 def picture_title(painter: Painter | None) -> str:
@@ -44,29 +55,29 @@ def best_k(sweep: Sweep) -> str:
     )
 
 
-def against_baselines(value: float, rivals: Baselines, measure: str = "accuracy") -> str:
-    majority = rivals.majority(measure)
+def against_baselines(value: float, rivals: Baselines) -> str:
+    measure, names, guessing = rivals.guessing.measure, rivals.guessing.task.rivals, rivals.majority()
     return (
-        f"That is {standing(value, majority)} the majority baseline ({majority:.4f}, from always guessing the "
-        f"commonest class). Logistic regression scores {rivals.logistic(measure):.4f}."
+        f"That is {standing(value, guessing, measure)} {names['constant']} ({measure.format(guessing)}). "
+        f"{names['linear'].capitalize()} scores {measure.format(rivals.linear())}."
     )
 
 
 def verdict_by_cv(sweep: Sweep, k: int, rivals: Baselines) -> str:
-    value = sweep.score_at(k)
-    beside = against_baselines(value, rivals, sweep.measure)
-    return f"By cross-validation, {_k_scored(sweep, k)} scores {value:.4f}. {beside}"
+    value = sweep.score_at(sweep.capped(k))
+    score = f"{sweep.measure.title} is {sweep.measure.format(value)}"
+    return f"By cross-validation at {k_scored(sweep, k)}, {score}. {against_baselines(value, rivals)}"
 
 
-def _k_scored(sweep: Sweep, k: int) -> str:
+def k_scored(sweep: Sweep, k: int) -> str:
     return f"k = {sweep.capped(k)}{' (the largest that the folds allow)' * (sweep.capped(k) < k)}"
 
 
 def about_the_sweep(sweep: Sweep, k: int, asked: int) -> list[str]:
     last = int(sweep.ks[-1])
     notes = [f"Your k = {k} scores {sweep.score_at(k):.4f}."] if k <= last else []
-    notes.append(f"One row is worth {100 * sweep.row_worth:.2g} points. The weakest is k = {sweep.worst_k}.")
-    if sweep.measure == "accuracy":
+    notes.append(f"The weakest is k = {sweep.worst_k}.")
+    if sweep.measure.name == "accuracy":
         balanced = sweep.measured_by("balanced_accuracy").score_at(sweep.best_k)
         notes.append(f"At the best k, balanced accuracy is {balanced:.4f}.")
     if last < asked:
@@ -77,13 +88,14 @@ def about_the_sweep(sweep: Sweep, k: int, asked: int) -> list[str]:
 
 
 def comparison(pair: Comparison, names: tuple[str, str]) -> str:
-    (first, second), at = pair.scores, f" at {_k_scored(pair.first, pair.k)}"
+    measure, at = pair.first.measure, f" at k = {pair.k}"
     if pair.second_k:
-        at, names = "", (f"{names[0]}{at}", f"{names[1]} at {_k_scored(pair.second, pair.second_k)}")
-    size = "larger than" if pair.is_clear else "within"
+        at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
+    first, second = map(measure.format, pair.scores)
+    difference, margin = map(measure.format_difference, (pair.difference, pair.margin))
     return (
-        f"By cross-validation{at}, {names[0]} scores {first:.4f} and {names[1]} {second:.4f}. The difference, "
-        f"{points(pair.difference)}, is {size} the noise (±{points(pair.margin)})."
+        f"By cross-validated {measure.title}{at}, {names[0]} scores {first} and {names[1]} {second}. The difference, "
+        f"{difference}, is {'more than' if pair.is_clear else 'within'} what luck could make (±{margin})."
     )
 
 
@@ -121,7 +133,7 @@ def split_luck(luck: SplitLuck) -> str:
 
 def vote(why: Explanation) -> str:
     tally, spec = why.tally(), why.model.spec
-    count = tally.neighbours[why.votes.winners[0]]
+    count = tally.neighbours[why.votes.predicted[0]]
     text = f"Predicted: {why.predicted}, with {count} of {counted(why.k, 'neighbour')}"
     text += f" and {why.votes.shares[0]:.0%} of the {'weighted ' * (spec.weights == 'distance')}vote."
     if why.votes.tied[0]:

@@ -14,9 +14,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
-from knn_core.evaluation import features, noise, verdict
+from knn_core.evaluation import classes, features, noise, verdict
 from knn_core.evaluation.corrupt import spoil
-from knn_core.evaluation.logistic import logistic_guesses
 from knn_core.spec import METRICS, SCALINGS
 from tests import oracles
 
@@ -25,7 +24,7 @@ SCORING = {"accuracy": "accuracy", "balanced_accuracy": "balanced_accuracy", "ma
 
 
 @pytest.mark.parametrize("scaling", SCALINGS)
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [metric for metric in METRICS if metric != "gower"])
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 def test_predictions(mixed, scaling, metric, weights):
     # Under Chebyshev, a category's gap of exactly 1 ties, so it is tried on numbers alone.
@@ -49,17 +48,6 @@ def test_the_sweep_and_its_baselines(mixed, measure):
     logistic = make_pipeline(oracles.preprocessing(mixed), LogisticRegression(max_iter=1000))
     assert rivals.logistic(measure) == pytest.approx(folds(logistic).mean())
     assert rivals.majority(measure) == pytest.approx(folds(DummyClassifier()).mean())
-
-
-@pytest.mark.parametrize("n_classes", [2, 3, 7])
-@pytest.mark.parametrize(("rows", "columns", "filled"), [(60, 200, 1), (400, 5, 1), (6000, 100, 0.1)])
-def test_logistic_regression(n_classes, rows, columns, filled):
-    rng = np.random.default_rng(n_classes)
-    X = rng.normal(size=(rows + 300, columns)) * (rng.random((rows + 300, columns)) < filled)
-    leaning = X @ rng.normal(size=(columns, n_classes)) + np.linspace(0, 2, n_classes)
-    y = 2 * (leaning + rng.gumbel(size=leaning.shape)).argmax(axis=1)  # not every code is a training label
-    theirs = LogisticRegression(max_iter=1000).fit(X[:rows], y[:rows]).predict(X[rows:])
-    np.testing.assert_array_equal(logistic_guesses(X[:rows], y[:rows], X[rows:]), theirs)
 
 
 def test_leave_one_out_and_repeated_folds(wine):
@@ -159,10 +147,10 @@ def test_the_verdict(mixed):
     X, X_test, y, y_test = oracles.split(mixed)
     guesses, result = oracles.pipeline(mixed).fit(X, y).predict(X_test), knn.evaluate(mixed, k=30).at(5)
     np.testing.assert_array_equal(result.confusion, metrics.confusion_matrix(y_test, guesses))
-    np.testing.assert_allclose(result.recall().recall, metrics.recall_score(y_test, guesses, average=None))
-    assert result.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(y_test, guesses))
+    np.testing.assert_allclose(classes.by_class(result).recall, metrics.recall_score(y_test, guesses, average=None))
+    assert result.score("balanced_accuracy") == pytest.approx(metrics.balanced_accuracy_score(y_test, guesses))
     assert result.interval == pytest.approx(stats.binomtest(result.right, 72).proportion_ci(method="wilson"))
-    assert len(result.mistakes()) == 72 - result.by_share().right.sum() == (guesses != y_test).sum()
+    assert len(result.mistakes()) == 72 - classes.by_share(result).right.sum() == (guesses != y_test).sum()
     others = KNeighborsClassifier().fit(oracles.preprocessing(mixed).fit_transform(X), y).predict(None)
     np.testing.assert_array_equal(verdict.outvote_training_rows(mixed, SPEC, PLAN, 5).predictions, others)
 
@@ -180,5 +168,7 @@ def test_new_rows_are_predicted_from_all_rows(mixed, mixed_frame):
     fresh.loc[0, "d"] = 1e6
     rows = knn.read_new_rows(mixed, fresh[fresh.columns[::-1]])
     found = knn.predict(knn.final_model(mixed), rows.X, 5)
-    np.testing.assert_array_equal(found.votes.winners, oracles.pipeline(mixed).fit(mixed.X, mixed.y).predict(rows.X))
+    np.testing.assert_array_equal(
+        found.answers.predicted, oracles.pipeline(mixed).fit(mixed.X, mixed.y).predict(rows.X)
+    )
     assert np.flatnonzero(found.far).tolist() == [0]

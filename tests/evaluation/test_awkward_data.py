@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import knn_core as knn
-from knn_core.evaluation.corrupt import NOISE_KINDS
+from knn_core.evaluation.corrupt import noise_kinds
 from knn_core.maps.choose_view import VIEWS
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
@@ -23,7 +23,7 @@ def test_a_class_with_one_row_always_trains():
 def test_a_constant_column_adds_nothing():
     X = np.random.default_rng(0).normal(size=(1000, 2))
     plain, padded = (knn.Dataset.from_arrays(x, X[:, 0] > 0) for x in (X, np.c_[X, np.full(1000, 14.62)]))
-    np.testing.assert_array_equal(*(knn.evaluate(data).trial.neighbors.distances for data in (plain, padded)))
+    np.testing.assert_array_equal(*(knn.evaluate(data).trials[0].neighbors.distances for data in (plain, padded)))
 
 
 def test_a_file_sorted_by_class_favours_no_class():
@@ -70,7 +70,7 @@ def test_any_small_table_gives_finite_results_or_a_plain_error(seed):
         lambda: knn.keep_curve(data, spec, PLAN),
         lambda: knn.permutation_importance(data, spec, PLAN),
         lambda: knn.explain_row(knn.final_model(data, spec), 0, 1),
-        *(lambda kind=kind: knn.noise_curve(data, spec, kind=kind, draws=2) for kind in NOISE_KINDS),
+        *(lambda kind=kind: knn.noise_curve(data, spec, kind=kind, draws=2) for kind in noise_kinds(data)),
         *(lambda view=view: knn.decision_map(data, spec, view=view, resolution=9) for view in VIEWS),
     ]
     for experiment in experiments:

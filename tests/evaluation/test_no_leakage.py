@@ -23,7 +23,7 @@ def test_held_out_rows_change_nothing_that_is_fitted(mixed, scaling, reduce):
     spec, split = knn.ModelSpec(scaling=scaling, reduce=reduce), knn.split_rows(mixed, PLAN)
     for fold in (*split.folds, split.test_fold):
         changed = wrecked(mixed, np.union1d(fold.score, split.test))
-        before, after = (fit_model(data, spec, fold.fit).points(mixed.X) for data in (mixed, changed))
+        before, after = (fit_model(data, spec, fold.fit).space.points(mixed.X) for data in (mixed, changed))
         np.testing.assert_array_equal(before, after)
 
 

@@ -5,8 +5,8 @@ import pytest
 
 import knn_core as knn
 from knn_core.engine import reference
+from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_core.evaluation.sweep import sweep_training_rows
-from knn_core.evaluation.verdict import evaluate_over_seeds
 from knn_core.model import fit_model
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
@@ -23,7 +23,7 @@ def test_test_scores(wine, scaling, k, figure):
 def test_the_from_scratch_code_agrees_on_all_54_rows(wine):
     split = knn.split_rows(wine, PLAN)
     model = fit_model(wine, SPEC, split.train)
-    scratch = reference.predict(model.train, model.labels, model.points_of(split.test), 5)
+    scratch = reference.predict(model.train, model.targets, model.points_of(split.test), 5)
     assert (scratch == knn.evaluate(wine).predictions).sum() == 54
 
 

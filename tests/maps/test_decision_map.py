@@ -94,7 +94,7 @@ def test_two_classes_get_a_plane_whose_first_axis_is_the_discriminant():
     data = knn.load_sample("breast_cancer")
     chart = knn.decision_map(data, view="lda", resolution=10)
     model, positions = chart.model, chart.view.place_rows(chart.model.rows)
-    theirs = LinearDiscriminantAnalysis().fit_transform(model.train, model.labels)[:, 0]
+    theirs = LinearDiscriminantAnalysis().fit_transform(model.train, model.targets)[:, 0]
     assert abs(np.corrcoef(positions[:, 0], theirs)[0, 1]) > 0.999
     assert abs(np.corrcoef(positions.T)[0, 1]) < 1e-6
 

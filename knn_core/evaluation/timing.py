@@ -1,0 +1,27 @@
+"""How long a prediction takes as the training rows grow."""
+
+import time
+
+import numpy as np
+import pandas as pd
+
+from knn_core import progress
+from knn_core.data.rows import Rows
+from knn_core.model import fit_model
+from knn_core.spec import ModelSpec
+from knn_core.splits import SplitPlan, split_rows
+
+
+def prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:
+    """Measured here and now: the time to find neighbours for 500 rows, against the number of training rows."""
+    model = fit_model(data, spec, split_rows(data, plan).train[:50_000])
+    queries, k = model.train[np.arange(500) % len(model.train)], min(k, len(model.train))
+    sizes = np.unique(np.linspace(0, len(model.train), 6)[1:].astype(int).clip(k))
+
+    def seconds(size: int) -> float:
+        start = time.perf_counter()
+        model.space.index(model.train[:size]).search(queries, k)
+        return time.perf_counter() - start
+
+    best = [min(seconds(size) for _ in range(3)) for size in progress.steps(sizes.tolist())]
+    return pd.DataFrame({"training_rows": sizes, "microseconds_a_row": np.array(best) / len(queries) * 1e6})
