@@ -62,8 +62,10 @@ class _KernelCache(NullCache):
 def _folders() -> list[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen)]
-    usual = platformdirs.user_cache_path("knn-lab", appauthor=False), Path(__file__).with_name("__pycache__")
-    return [folder for folder in usual if folder.is_absolute()]  # with no home, "~" stays as it is
+    folders = [Path(__file__).with_name("__pycache__")]
+    with suppress(RuntimeError):  # for a user with no home; older versions of platformdirs leave "~" in the path
+        folders.insert(0, platformdirs.user_cache_path("knn-lab", appauthor=False))
+    return [folder for folder in folders if folder.is_absolute()]
 
 
 def _layouts(numba_types: Any) -> Iterator[object]:

@@ -16,7 +16,7 @@ from knn_core.engine.distance import distance, offer
 from knn_core.engine.jit import kernel, subroutine
 from knn_core.engine.lanes import WIDTH
 from knn_core.engine.rough import RoughRows, RoughTrain
-from knn_core.engine.scores import PANELS_AT_ONCE, TILE, greatest_distance, greatest_score, score_rows
+from knn_core.engine.scores import PANELS_AT_ONCE, TILE, are_few, greatest_distance, greatest_score, score_for_few, score_rows
 
 _CHUNK_BYTES = 1_500_000  # a chunk and its scores stay in the cache
 
@@ -95,10 +95,13 @@ def _scan(
         panels = start_block(block, asked.rough, first, count, p)
         for start in range(span[0], span[1], chunk):
             stop = min(start + chunk, span[1])
+            rough = rows.rough[start:stop]
             for panel in range(panels):
-                if panel % at_once == 0:
+                if p == 2 and are_few(count, features):
+                    few = asked.rough[first : first + count]
+                    score_for_few(rough, starts[start:stop], few, block.scores[0], block.minima[0])
+                elif panel % at_once == 0:
                     scored = block.panels[panel : min(panels, panel + at_once)]
-                    rough = rows.rough[start:stop]
                     score_rows(rough, starts[start:stop], scored, p, block.power, block.scores, block.minima, 0)
                 scores, minima = block.scores[panel % at_once], block.minima[panel % at_once][: (stop - start) // TILE]
                 keep_smallest(minima, block.smallest[panel])

@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 
 from knn_core.arrays import Floats
 from knn_core.engine import lanes
-from knn_core.engine.jit import helper, subroutine
+from knn_core.engine.jit import helper, subroutine, summing_helper
 from knn_core.engine.lanes import WIDTH
 
 TILE = 6  # twelve of AVX2's sixteen registers hold their sums
@@ -113,6 +113,34 @@ def score_rows(
         _score_tiles(rows, starts, panels, np.inf, powers, scores, minima, into, False)
     else:
         _score_tiles(rows, starts, panels, 3.0, powers, scores, minima, into, False)
+
+
+@helper
+def are_few(queries: int, features: int) -> bool:
+    """Whether a sum along each row for each query beats a panel, most of whose lanes would be empty."""
+    return queries * (features + 300) < 10 * features
+
+
+@subroutine
+def score_for_few(rows: Floats, starts: Floats, queries: Floats, scores: Floats, minima: Floats) -> None:
+    """The Euclidean scores of one panel, from its queries as plain rows."""
+    for row in range(len(rows)):
+        lanes.store(scores, row * WIDTH, lanes.repeat(starts, row))
+        for q in range(len(queries)):
+            scores[row, q] = starts[row] - 2 * _dot(rows[row], queries[q])
+    for tile in range(len(rows) // TILE):
+        least = lanes.load(scores, tile * TILE * WIDTH)
+        for row in range(1, TILE):
+            least = lanes.smaller(least, lanes.load(scores, (tile * TILE + row) * WIDTH))
+        lanes.store(minima, tile * WIDTH, least)
+
+
+@summing_helper
+def _dot(a: Floats, b: Floats) -> Any:
+    total = np.float32(0)
+    for j in range(len(a)):
+        total += a[j] * b[j]
+    return total
 
 
 @register_jitable

@@ -1,17 +1,21 @@
 """Exact nearest neighbours: the public face of the search, which checks the input."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
+from knn_core.engine.coded_rows import CodedRows
+from knn_core.engine.coded_search import CodedSearcher
 from knn_core.engine.distance import measure_lengths
 from knn_core.engine.searcher import Searcher
 from knn_core.errors import KnnError, require_choice
 
 _LARGEST_VALUE = 1e300
+_CELLS_AT_ONCE = 2_000_000  # of coded queries, when they are laid out
 # The Minkowski power of each metric, where it is not p. Cosine is Euclidean on the unit sphere.
 _POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf, "minkowski": None, "cosine": 2.0}
 
@@ -67,8 +71,8 @@ def nearest(
 class Index:
     """Training rows, made ready to be searched again and again.
 
-    What speeds a search up is built when it first pays, and kept. Threads may share an index, and a pickle holds
-    only its rows. The rows are not copied, so they must not change afterwards.
+    What speeds a search up is built when it first pays, and kept. Threads may share an index, and a pickle leaves
+    those parts out. The rows are not copied, so they must not change afterwards.
 
     Parameters
     ----------
@@ -86,13 +90,16 @@ class Index:
         require_choice("metric", metric, tuple(_POWERS))
         if not p >= 1:
             raise KnnError(f"The Minkowski power p must be 1 or more, not {p}.")
-        rows = _as_table(train, "training rows")
-        largest = _largest_in(rows, "training rows")
-        self._shape, self._is_cosine = rows.shape, metric == "cosine"
+        coded = train if isinstance(train, CodedRows) and not train.has_unseen else None
+        rows = _as_table(train if coded is None else coded.values, "training rows")
+        largest, power = _largest_in(rows, "training rows"), _POWERS[metric] or float(p)
+        self._shape, self._is_cosine = rows.shape if coded is None else coded.shape, metric == "cosine"
+        self._has_zero_row = self._is_cosine and not rows.any(axis=1).all()
         if self._is_cosine:
-            has_zeros = not rows.any(axis=1).all()
-            rows, largest = _on_unit_sphere(rows, rows.shape[1] + has_zeros), 1.0
-        self._searcher = Searcher(rows, _POWERS[metric] or float(p), largest)
+            rows, largest = _on_unit_sphere(rows, self._has_zero_row), 1.0
+        self._searcher = (
+            Searcher(rows, power, largest) if coded is None else CodedSearcher(replace(coded, values=rows), power)
+        )
 
     def __len__(self) -> int:
         return self._shape[0]
@@ -103,6 +110,8 @@ class Index:
 
     def search(self, queries: ArrayLike, k: int) -> Neighbors:
         """The k rows nearest to each of the queries, (queries, features), as `nearest` gives them."""
+        if isinstance(queries, CodedRows) and len(queries):
+            return self._search_in_parts(queries, k)
         asked = _as_table(queries, "queries")
         largest = _largest_in(asked, "queries")
         if asked.shape[1] != self._shape[1]:
@@ -114,11 +123,21 @@ class Index:
             indices, distances = self._searcher.search(asked, k, largest)
         return Neighbors(frozen(indices), frozen(distances))
 
+    def _search_in_parts(self, queries: CodedRows, k: int) -> Neighbors:
+        require_k(k, len(self))
+        indices, distances = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
+        at_once = 1 + _CELLS_AT_ONCE // queries.shape[1]
+        for start in progress.steps(range(0, len(queries), at_once)):
+            part = slice(start, start + at_once)
+            found = self.search(queries[part], k)
+            indices[part], distances[part] = found.indices, found.distances
+        return Neighbors(frozen(indices), frozen(distances))
+
     def _search_by_angle(self, queries: Floats, k: int) -> tuple[Ints, Floats]:
         # A query of zeros stands at right angles to everything, so the first rows win.
         indices, distances = np.tile(np.arange(k), (len(queries), 1)), np.ones((len(queries), k))
         has_direction = queries.any(axis=1)
-        points = _on_unit_sphere(queries[has_direction], self._searcher.rows.shape[1])
+        points = _on_unit_sphere(queries[has_direction], self._has_zero_row)
         indices[has_direction], chords = self._searcher.search(points, k, 1.0)
         distances[has_direction] = chords**2 / 2
         return indices, distances
@@ -154,17 +173,17 @@ def _largest_in(table: Floats, what: str) -> float:
     return largest
 
 
-def _on_unit_sphere(rows: Floats, width: int) -> Floats:
+def _on_unit_sphere(rows: Floats, with_spare_column: bool) -> Floats:
     """There, half the squared Euclidean distance is the cosine distance.
 
-    Rows of zeros need one column more than the features: they point along it, at right angles to all others.
+    Rows of zeros need the spare column: they point along it, at right angles to all others.
     """
-    points = np.zeros((len(rows), width))
+    points = np.zeros((len(rows), rows.shape[1] + with_spare_column))
     largest = np.abs(rows).max(axis=1)
     # Dividing by the largest value first makes parallel rows identical.
     np.divide(rows, np.where(largest, largest, 1)[:, None], out=points[:, : rows.shape[1]])
     points[largest == 0, -1] = 1
     lengths = np.empty(len(points))
-    measure_lengths(points, np.zeros(width), lengths)
+    measure_lengths(points, np.zeros(points.shape[1]), lengths)
     points /= lengths[:, None]
     return points

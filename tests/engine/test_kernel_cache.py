@@ -87,6 +87,17 @@ def test_a_folder_that_cannot_be_written_is_passed_over(toy, monkeypatch):
     assert [run(), run()] == [Run(21, compiled=True), Run(21, compiled=False)]
 
 
+def test_a_user_with_no_home_gets_an_answer(toy, monkeypatch):
+    def unknown(user_id):
+        raise KeyError(user_id)
+
+    monkeypatch.setattr(pytest.importorskip("pwd"), "getpwuid", unknown)
+    for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(kernel_cache, "__file__", str(toy / "outer.py" / "under a file"))
+    assert [run(), run()] == [Run(21, compiled=True)] * 2
+
+
 def test_another_process_compiles_nothing_and_heeds_the_limit_on_cores():
     code = """
 from knn_core.engine import pool

@@ -78,6 +78,7 @@ def test_neighbours_equal_brute_force_to_the_bit(kind, metric):
         found = nearest(train, queries, k, metric)
         np.testing.assert_array_equal(found.indices, order)
         np.testing.assert_array_equal(found.distances, np.take_along_axis(truth, order, axis=1))
+        np.testing.assert_array_equal(nearest(train, queries[-1:], k, metric).indices, order[-1:])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -105,6 +106,7 @@ def test_many_chunks_and_threads_give_the_same_answer(features, values):
     train, queries = (rng.integers(0, values, (n, features)).astype(float) for n in (6001, 301))
     for metric in POWERS:
         order = np.argsort(pairwise_distances(queries, train, metric), axis=1, kind="stable")
+        np.testing.assert_array_equal(nearest(train, queries[:3], 31, metric).indices, order[:3, :31])
         np.testing.assert_array_equal(nearest(train, queries, 31, metric).indices, order[:, :31])
 
 
