@@ -1,7 +1,7 @@
 """Rows whose categories are held as one code each, though they stand for one column a value."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -22,6 +22,8 @@ class CodedRows(NDArrayOperatorsMixin):
     owners: Ints  # (columns,) the feature that each column belongs to
     n_numbers: int
     unseen: Floats  # (columns,) what a category's columns hold for an unseen value
+
+    __array_ufunc__: ClassVar[Any]  # left unset, so that NumPy goes through __array__
 
     @property
     def shape(self) -> tuple[int, int]:

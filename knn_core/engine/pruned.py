@@ -60,12 +60,6 @@ class PrunedSearch:
             pool.run_blocks(search, len(queries), cost=rows * features / 16, multiple=BLOCK)
 
 
-def load_kernel() -> None:
-    """No small search takes this way, so whoever compiles ahead of time calls this."""
-    rows = np.eye(3)
-    PrunedSearch(rows, Projection(rows[0], rows[:, :1])).search(rows, np.empty((3, 1), np.int64), np.empty((3, 1)))
-
-
 @kernel
 def _scan_shadows(
     rows: RoughRows,

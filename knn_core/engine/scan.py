@@ -16,7 +16,15 @@ from knn_core.engine.distance import distance, offer
 from knn_core.engine.jit import kernel, subroutine
 from knn_core.engine.lanes import WIDTH
 from knn_core.engine.rough import RoughRows, RoughTrain
-from knn_core.engine.scores import PANELS_AT_ONCE, TILE, are_few, greatest_distance, greatest_score, score_for_few, score_rows
+from knn_core.engine.scores import (
+    PANELS_AT_ONCE,
+    TILE,
+    are_few,
+    greatest_distance,
+    greatest_score,
+    score_for_few,
+    score_rows,
+)
 
 _CHUNK_BYTES = 1_500_000  # a chunk and its scores stay in the cache
 

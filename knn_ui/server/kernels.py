@@ -7,7 +7,7 @@ import numpy as np
 from numba.core import event
 
 import knn_core as knn
-from knn_core.engine import pruned
+from knn_core.engine.warm_up import search_every_way
 from knn_core.maps.runs import run_lengths
 
 
@@ -20,8 +20,7 @@ def load() -> None:
         knn.evaluate(each).score()
     for view in ("auto", "pca", "unfolded"):
         run_lengths(knn.decision_map(data, view=view, resolution=8).cells)
-    knn.nearest(rng.normal(size=(5000, 1)), rng.normal(size=(5000, 1)))
-    pruned.load_kernel()
+    search_every_way()
 
 
 def telling_if_compiled(tell: Callable[[], None]) -> AbstractContextManager[object]:
