@@ -13,11 +13,12 @@ from knn_core.engine.search import nearest
 from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
-from knn_core.spec import K_MAX, SCALINGS, WEIGHTS, Metric, ModelSpec
+from knn_core.spec import SCALINGS, WEIGHTS, Metric, ModelSpec
 from knn_core.splits import Fold, Split, SplitPlan, split_rows
 from knn_core.tasks import Measure, MeasureName, task_of
 from knn_core.tasks.tallies import Tallies
 
+GRID_K_MAX = 30  # short of the usual range, since every further candidate flatters the winner more
 GRID_METRICS: tuple[Metric, ...] = ("euclidean", "manhattan", "chebyshev", "cosine")
 
 
@@ -53,7 +54,7 @@ def setup_grid(
     data: Rows,
     spec: ModelSpec = ModelSpec(),
     plan: SplitPlan = SplitPlan(),
-    k_max: int = K_MAX,
+    k_max: int = GRID_K_MAX,
     *,
     measure: MeasureName | None = None,
 ) -> SetupGrid:
@@ -76,7 +77,7 @@ def nested_score(
     data: Rows,
     spec: ModelSpec = ModelSpec(),
     plan: SplitPlan = SplitPlan(),
-    k_max: int = K_MAX,
+    k_max: int = GRID_K_MAX,
     *,
     measure: MeasureName | None = None,
 ) -> float:

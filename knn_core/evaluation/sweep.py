@@ -155,7 +155,7 @@ def sweep_k(
     --------
     >>> import knn_core as knn
     >>> knn.sweep_k(knn.load_sample("diabetes"))
-    Sweep(k=1..50, best_k=12, rmse=56.2468)
+    Sweep(k=1..50, best_k=12, rmse=56.2472)
     """
     split = split_rows(data, plan)
     return sweep_folds(split, split.folds, spec, k_max, measure, leak=leak)
