@@ -1,72 +1,100 @@
-"""A class at work on one server, over loopback. Every loop is bounded."""
+"""A class at work on one server, over loopback.
+
+`python -m benchmarks load` runs every scenario, and `python -m benchmarks.load NAME` one.
+"""
 
 import asyncio
-import random
+import sys
 from collections.abc import Awaitable, Callable
 
 import numpy as np
 import psutil
 
 from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic
-from knn_ui.lesson.steps import STEPS
+from benchmarks.visitors import Tally, analyst, student, uploader
+from benchmarks.worst_files import WORST
 from tools.serving import Server, serve
 from tools.visitor import NO_XSRF, visitor
 
-LONGEST_PAUSE = 6
-PAGES = ("data", "boundary", "choose_k", "compare", "noise", "verdict", "predict")
+CAP_MB = 2048
+COLUMNS = "Who", "Requests", "Median", "p95", "Refused", "Errors", "Peak memory"
+Tallies = dict[str, Tally]
 
 
-async def student(url: str, number: int, seed: int, waits: list[float], errors: list[Exception]) -> None:
-    """Takes every step of the lesson, then opens every page."""
-    rng = random.Random(number)
+def measure(scenario: Callable[[str], Awaitable[Tallies]], **environment: str) -> float:
+    """Prints a row for each tally. Returns the server's peak, in MB."""
 
-    async def after_a_pause(action: Callable[..., Awaitable[float]], *arguments: str, **query: int) -> None:
-        await asyncio.sleep(rng.uniform(0, LONGEST_PAUSE))
-        waits.append(await action(*arguments, **query))
+    async def once_warm(server: Server) -> Tallies:
+        async with visitor(server.url) as me:
+            await me.open("")
+        await asyncio.sleep(8)  # the rest of the warm-up
+        return await scenario(server.url)
 
-    try:
-        async with visitor(url) as me:
-            await after_a_pause(me.open, "", seed=seed)
-            for step in STEPS.values():
-                await after_a_pause(me.press, "Next" if step is not STEPS[1] else "Start the lesson")
-                await after_a_pause(me.press, rng.choice(step.guesses))
-            for page in rng.sample(PAGES, len(PAGES)):
-                await after_a_pause(me.open, page)
-    except Exception as error:
-        errors.append(error)
-
-
-async def analyst(url: str, content: bytes) -> None:
-    """Sweeps all 100,000 rows over and over, each time with a new seed, until cancelled."""
-    async with visitor(url) as me:
-        await me.upload(content)
-        await me.open("choose_k")
-        for seed in range(1, 200):
-            if "Run on all rows" in [button.label for button in me.find("button")]:
-                await me.press("Run on all rows")
-            await me.set_number("Split", "Seed", seed)
+    with serve(NO_XSRF, **environment) as server:
+        tallies, peak = asyncio.run(once_warm(server)), peak_megabytes(server.pid)
+    for who, tally in tallies.items():
+        waits = map(seconds, np.percentile(tally.waits, [50, 95])) if tally.waits else ("", "")
+        row(who, len(tally.waits), *waits, len(tally.refusals), len(tally.errors), f"{peak:,.0f} MB")
+    for who, tally in tallies.items():
+        for message in tally.errors[:3] + tally.refusals[:2]:
+            print(f"{who}: {message[:200]}", file=sys.stderr)
+    return peak
 
 
-async def lesson(server: Server, students: int, own_seeds: bool, large: bytes | None) -> tuple[list[float], int]:
-    waits: list[float] = []
-    errors: list[Exception] = []
-    await asyncio.sleep(4)  # the warm-up ends
-    heavy = asyncio.create_task(analyst(server.url, large)) if large else None
-    await asyncio.gather(*(student(server.url, n, n * own_seeds, waits, errors) for n in range(students)))
-    if heavy and not heavy.cancel():
-        errors.append(RuntimeError(f"The large sweeps ended early: {heavy.exception()}"))
-    for error in errors[:3]:
-        print(repr(error))
-    return waits, len(errors)
+async def a_class(url: str, size: int, *, own_seeds: bool = False) -> Tally:
+    tally = Tally()
+    await asyncio.gather(*(student(url, number, number * own_seeds, tally) for number in range(size)))
+    return tally
 
 
-def scenario(students: int, *, own_seeds: bool = False, large: bool = False) -> None:
-    content = as_csv(synthetic(100_000, 20).to_frame()) if large else None
-    with serve(NO_XSRF) as server:
-        waits, errors = asyncio.run(lesson(server, students, own_seeds, content))
-        memory = peak_megabytes(server.pid)
-    name = f"{students} visitors{', a seed each' * own_seeds}{', one more sweeping 100,000 rows' * large}"
-    row(name, len(waits), *map(seconds, np.percentile(waits, [50, 95])), errors, f"{memory:,.0f} MB")
+def on_samples(size: int, *, own_seeds: bool = False) -> None:
+    async def scenario(url: str) -> Tallies:
+        return {f"{size} visitors{', a seed each' * own_seeds}": await a_class(url, size, own_seeds=own_seeds)}
+
+    measure(scenario)
+
+
+def beside_a_sweep() -> None:
+    content = as_csv(synthetic(100_000, 20).to_frame())
+
+    async def scenario(url: str) -> Tallies:
+        heavy = asyncio.create_task(analyst(url, content))
+        tally = await a_class(url, 60, own_seeds=True)
+        if not heavy.cancel():
+            tally.errors.append(f"The large sweeps ended early: {heavy.exception()!r}")
+        return {"60 visitors, a seed each, one more sweeping 100,000 rows": tally}
+
+    measure(scenario)
+
+
+def beside_the_worst_files() -> None:
+    """The cap is the server's own setting, and the system's count of the peak shows whether it held."""
+    files = {name: make() for name, make in WORST.items()}
+
+    async def scenario(url: str) -> Tallies:
+        students, others = Tally(), {name: Tally() for name in files}
+        uploading = asyncio.gather(*(uploader(url, files[name], others[name], every_tab=True) for name in files))
+        while not uploading.done():  # one class after another, for as long as the others take
+            await asyncio.gather(*(student(url, number, 0, students) for number in range(60)))
+        await uploading
+        return {f"60 visitors under {CAP_MB:,} MB, while others upload:": students} | others
+
+    if (peak := measure(scenario, KNN_LAB_MEMORY_MB=str(CAP_MB))) > CAP_MB:
+        sys.exit(f"The server took {peak:,.0f} MB.")
+
+
+def thirty_uploads() -> None:
+    files = [
+        as_csv(synthetic(int(megabytes * 6800), 20, seed=n).to_frame())
+        for n, megabytes in enumerate([1, 2, 3, 4, 5] * 6)
+    ]
+
+    async def scenario(url: str) -> Tallies:
+        tally = Tally()
+        await asyncio.gather(*(uploader(url, content, tally) for content in files))
+        return {"30 upload 1 to 5 MB at once, and open every page without a pause": tally}
+
+    measure(scenario)
 
 
 async def upload_and_leave(server: Server, cycles: int) -> list[str]:
@@ -82,17 +110,30 @@ async def upload_and_leave(server: Server, cycles: int) -> list[str]:
     return sizes
 
 
-def memory() -> None:
+def after_leaving() -> None:
     heading("Memory after upload-and-leave cycles", *map(str, range(40, 201, 40)))
-    with serve(NO_XSRF, "--server.disconnectedSessionTTL=1") as server:
+    with serve(NO_XSRF, "--server.disconnectedSessionTTL=1", KNN_LAB_KEEP_MINUTES="0.05") as server:
         row(*asyncio.run(upload_and_leave(server, 200)))
 
 
-def main() -> None:
-    heading("A class on one server", "Who", "Requests", "Median", "p95", "Errors", "Peak memory")
-    scenario(60)
-    scenario(60, own_seeds=True)
-    scenario(60, own_seeds=True, large=True)
-    for students in (200, 250):
-        scenario(students)
-    memory()
+SCENARIOS: dict[str, Callable[[], None]] = {
+    "class": lambda: on_samples(60),
+    "seeds": lambda: on_samples(60, own_seeds=True),
+    "sweep": beside_a_sweep,
+    "crowd": lambda: on_samples(300),
+    "uploads": thirty_uploads,
+    "worst": beside_the_worst_files,
+    "leaving": after_leaving,
+}
+
+
+def main(*names: str) -> None:
+    if set(names) - set(SCENARIOS):
+        sys.exit(f"Choose from: {', '.join(SCENARIOS)}.")
+    heading("A class on one server", *COLUMNS)
+    for name in names or SCENARIOS:
+        SCENARIOS[name]()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

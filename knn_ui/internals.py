@@ -16,6 +16,13 @@ from streamlit.runtime.state import SessionState
 __all__ = ["Page"]
 
 
+def run_app(path: str, flags: list[str]) -> None:
+    """As `streamlit run` does."""
+    from streamlit.web import cli
+
+    cli.main(["run", path, *flags], prog_name="knn-lab")
+
+
 def server() -> object:
     """Something that stands for the running server, and is another for the next one."""
     return runtime.get_instance()

@@ -35,9 +35,9 @@ def main(arguments: list[str] | None = None) -> None:
         os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", megabytes)
 
     gc.disable()  # imports run faster without it; the server turns it on again once it is ready
-    from streamlit.web import cli
+    from knn_ui import internals
 
-    cli.main(["run", str(app_path()), *streamlit_flags], prog_name="knn-lab")
+    internals.run_app(str(app_path()), streamlit_flags)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import urllib.error
 import urllib.request
 import uuid
 from collections.abc import AsyncIterator
@@ -17,19 +18,24 @@ from websockets.asyncio.client import ClientConnection, connect
 NO_XSRF = "--server.enableXsrfProtection=false"  # only a browser has the token that uploads need
 
 
+class RefusedError(RuntimeError):
+    """The server said that it has no memory for this."""
+
+
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self._url, self._socket = url, socket
-        self._session = self._page = ""
+        self._session = self._page = self._address = ""
         self._fetched: set[str] = set()
         self._expanders: dict[str, str] = {}
         self.elements: list[Any] = []  # of the last run
+        self._in_main: list[Any] = []  # those that are not in the sidebar
 
     async def open(self, page: str, *widgets: WidgetState, **query: object) -> float:
         """Returns the seconds until the page, with its maps, has arrived. A page with an error raises."""
         message, start = BackMsg(), time.perf_counter()
         message.rerun_script.page_name = self._page = page
-        message.rerun_script.query_string = urlencode(query)
+        message.rerun_script.query_string = self._address = urlencode(query) or self._address
         message.rerun_script.widget_states.widgets.extend(widgets)
         await self._socket.send(message.SerializeToString())
         await self._read_run()
@@ -38,6 +44,10 @@ class Visitor:
                 await asyncio.to_thread(lambda path=path: urllib.request.urlopen(f"{self._url}/{path}").read())
                 self._fetched.add(path)
         errors = [alert.body for alert in self.find("alert") if alert.format == alert.ERROR] + self.find("exception")
+        if refusals := [
+            text for text in map(str, errors) if "MB of memory" in text.replace("\\", "") or "no room" in text
+        ]:
+            raise RefusedError(f"/{page}: {refusals[0]}")
         if errors or not self.find("heading"):
             raise RuntimeError(f"/{page} failed: {errors}")
         return time.perf_counter() - start
@@ -69,13 +79,20 @@ class Visitor:
             {"Content-Type": f"multipart/form-data; boundary={file}"},
             method="PUT",
         )
-        await asyncio.to_thread(urllib.request.urlopen, request)
+        try:
+            await asyncio.to_thread(urllib.request.urlopen, request)
+        except urllib.error.HTTPError as error:
+            raise RefusedError(error.read().decode()) if error.code == 413 else error from None
         state = WidgetState(id=self.find("file_uploader")[0].id)
         state.file_uploader_state_value.uploaded_file_info.add(file_id=file, name="data.csv", size=len(content))
         await self.open("data", state)
-        if not any(heading.body == r"data\.csv" for heading in self.find("heading")):
+        if not any("data.csv" in str(element).replace("\\", "") for element in self._in_main):
             raise RuntimeError("The upload was not taken.")
         return time.perf_counter() - start
+
+    def buttons(self) -> list[str]:
+        """The labels of those that can be pressed, outside the sidebar."""
+        return [each.button.label for each in self._in_main if each.HasField("button") and not each.button.disabled]
 
     def find(self, kind: str) -> list[Any]:
         return [getattr(element, kind) for element in self.elements if element.WhichOneof("type") == kind]
@@ -85,9 +102,13 @@ class Visitor:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 300))
             kind = reply.WhichOneof("type")
             if kind == "new_session":
-                self._session, self.elements = reply.new_session.initialize.session_id, []
+                self._session, self.elements, self._in_main = reply.new_session.initialize.session_id, [], []
+            elif kind == "page_info_changed":
+                self._address = reply.page_info_changed.query_string
             elif kind == "delta":
                 self.elements.append(reply.delta.new_element)
+                if reply.metadata.delta_path[0] == 0:
+                    self._in_main.append(reply.delta.new_element)
                 expander = reply.delta.add_block.expandable
                 self._expanders[expander.label] = expander.id
             elif kind == "script_finished" and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:

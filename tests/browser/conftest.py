@@ -35,7 +35,7 @@ def new_page(browser):
     contexts, faults = [], []
 
     def watch_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:")):
+        if not request.url.startswith(("http://127.0.0.1:", "http://localhost:", "blob:", "data:", "file:")):
             faults.append(request.url)
 
     def make(**options):

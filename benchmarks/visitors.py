@@ -1,0 +1,78 @@
+"""What the visitors of the load benchmarks do. Every loop is bounded."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from knn_ui.session.settings import OPTIONS
+from tools.visitor import RefusedError, Visitor, visitor
+
+LONGEST_PAUSE = 6
+LESSON_CLICKS = 16
+PAGES = ("data", "boundary", "choose_k", "compare", "noise", "verdict", "predict")
+
+
+@dataclass
+class Tally:
+    waits: list[float] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)  # for lack of memory, with a remedy
+    errors: list[str] = field(default_factory=list)
+
+    async def count(self, request: Awaitable[float]) -> bool:
+        """Returns whether the page arrived."""
+        try:
+            self.waits.append(await request)
+        except RefusedError as refusal:
+            self.refusals.append(str(refusal))
+        except Exception as error:
+            self.errors.append(repr(error))
+        else:
+            return True
+        return False
+
+
+async def student(url: str, number: int, seed: int, tally: Tally) -> None:
+    """Clicks through the lesson, then opens every page."""
+    rng = random.Random(number)
+
+    async def after_a_pause(action: Callable[..., Awaitable[float]], *arguments: str, **query: int) -> None:
+        await asyncio.sleep(rng.uniform(0, LONGEST_PAUSE))
+        await tally.count(action(*arguments, **query))
+
+    async with visitor(url) as me:
+        await after_a_pause(me.open, "", seed=seed)
+        for click in range(LESSON_CLICKS):
+            labels = [label for label in me.buttons() if not label.startswith(("Back", "Open", "Start again"))]
+            onward = [label for label in labels if label.startswith(("Next", "Start"))]
+            guesses = [label for label in labels if label not in onward]
+            if choices := (guesses or onward) if click % 2 else (onward or guesses):
+                await after_a_pause(me.press, rng.choice(choices))
+        for page in rng.sample(PAGES, len(PAGES)):
+            await after_a_pause(me.open, page)
+
+
+async def analyst(url: str, content: bytes) -> None:
+    """Sweeps all rows over and over, each time with a new seed, until cancelled."""
+    async with visitor(url) as me:
+        await me.upload(content)
+        await me.open("choose_k")
+        for seed in range(1, 200):
+            if "Run on all rows" in me.buttons():
+                await me.press("Run on all rows")
+            await me.set_number("Split", "Seed", seed)
+
+
+async def uploader(url: str, content: bytes, tally: Tally, *, every_tab: bool = False) -> None:
+    """Uploads a file, then opens every page."""
+    async with visitor(url) as me:
+        if await tally.count(me.upload(content)):
+            for page in PAGES[1:]:
+                await tally.count(me.open(page))
+                for tab in _other_tabs(me, page) if every_tab else ():
+                    await tally.count(me.select(tab))
+
+
+def _other_tabs(me: Visitor, page: str) -> list[str]:
+    offered = {option.content for group in me.find("button_group") for option in group.options}
+    return [label for label in list((OPTIONS[page].choices or {}).values())[1:] if label in offered]
