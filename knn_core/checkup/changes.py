@@ -82,6 +82,10 @@ def coerced_cells(columns: list[Column]) -> Iterator[Finding]:
         reason = "The other cells there are numbers. Mend the file, or make the column a category."
         yield Finding("stray_text", "warning", message, reason, _names(stray))
     for column in columns:
+        if column.ambiguous_date:
+            message = f"{quoted(column.ambiguous_date)} in {quoted(column.name)} was read with the month first."
+            reason = "No date there settles it. If the day comes first, save the dates year first, as 2024-01-31."
+            yield Finding("ambiguous_dates", "warning", message, reason, (column.name,))
         if column.unmatched:
             message = f"No cell of {quoted(column.name)} holds {named(column.unmatched)}, to be treated as missing."
             reason = "Nothing changed for that value. Check its spelling."

@@ -39,6 +39,7 @@ class Column:
     merged: tuple[tuple[str, str], ...] = ()  # (spelling, the label that it joined)
     reformatted: str = ""  # a cell that was more than plain digits
     ambiguous: str = ""  # a cell whose mark could be decimal or thousands
+    ambiguous_date: str = ""  # a cell whose day and month could be the other way round
     in_doubt: bool = False  # other numbers lack that mark, so the reading decides their order
 
     @cached_property

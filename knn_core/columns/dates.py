@@ -24,6 +24,7 @@ _DAY = (
 )
 _DATE = re.compile(rf"(?:[a-z]{{3,9}}, )?(?:{_DAY})(?:[t ,]+{_TIME})?|{_TIME}", re.I)
 _DAY_FIRST = re.compile(r"(?:\w+, )?(?:(?:1[3-9]|2\d|3[01])[-/] ?\d\d?[-/]|\d\d?\. ?\d\d?\.)")
+_DAY_AND_MONTH = re.compile(r"(?:\w+, )?0?(\d\d?)[-/] ?0?(\d\d?)[-/]")
 _YEAR_FIRST = re.compile(r"\D*\d{4}")
 _DURATION = re.compile(r"(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _DATE_WORDS = {"date", "datetime", "timestamp", "datum", "fecha", "dob"}
@@ -55,7 +56,16 @@ def dates_as_numbers(column: Column) -> Column:
     day_first = any(_DAY_FIRST.match(label) for label in labels)
     days = np.append(days_since_1970(list(labels), day_first), np.nan)
     values = days[np.nan_to_num(column.values, nan=len(labels)).astype(np.int64)]
-    return replace(column, values=values, labels=None, style=replace(column.style, day_first=day_first))
+    style, ambiguous = replace(column.style, day_first=day_first), "" if day_first else _ambiguous_date(labels)
+    return replace(column, values=values, labels=None, style=style, ambiguous_date=ambiguous)
+
+
+def _ambiguous_date(labels: tuple[str, ...]) -> str:
+    """An example, where no day above 12 shows that the month comes first."""
+    dates = [found for found in map(_DAY_AND_MONTH.match, labels) if found]
+    if any(int(found[2]) > 12 for found in dates):
+        return ""
+    return next((found.string for found in dates if found[1] != found[2]), "")
 
 
 def days_since_1970(texts: list[str], day_first: bool) -> Floats:

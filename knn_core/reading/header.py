@@ -8,7 +8,7 @@ from statistics import median_high
 
 from knn_core.errors import KnnError
 from knn_core.reading.dialect import Record
-from knn_core.reading.spelling import folded, is_number, is_word
+from knn_core.reading.spelling import DASHES, folded, is_number, is_word
 
 JUDGED_COLUMNS = 60
 TARGET_NAMES = ("class", "classes", "label", "labels", "target", "outcome")
@@ -88,6 +88,8 @@ class _Shape:
     def is_legend(self, row: Record) -> bool:
         """Units, types or a second row of names: words, and no number, where the data has numbers."""
         cells = [_cell(row, position) for position in self.numeric]
+        if all(cell.strip() in DASHES for cell in row.cells if cell.strip()):  # “no unit”, throughout
+            return bool(self.numeric)
         return any(map(is_word, cells)) and not any(map(is_number, cells)) and not self.shares_words(row)
 
 

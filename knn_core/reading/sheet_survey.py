@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from knn_core.errors import KnnError
-from knn_core.limits import require_size
+from knn_core.limits import require_size, will_need
 from knn_core.phrases import quoted
 
-BYTES_PER_CELL = 8
+BYTES_PER_CELL = 8  # as it counts towards the limit on a file
+MEMORY_PER_CELL = 100  # in the Rust reader, as a Python object and as text, all at once
 SPARE_CELLS, CELLS_PER_FILLED = 1_000_000, 20
 _FILLED_COLUMN = re.compile(rb' r="([A-Z]+)\d+"[^>/]*>')
 _ROW = re.compile(rb' r="[A-Z]+(\d+)"')
@@ -25,7 +26,7 @@ class Survey:
     last_row: int
     unsaved: tuple[tuple[str, int], ...]  # the column and row of each formula with no saved result
 
-    def require_compact(self, sheet: str) -> None:
+    def require_room(self, sheet: str) -> None:
         """A sheet is laid out as a whole rectangle, so one far-off cell could ask for gigabytes."""
         last_column = max(self.filled, key=_column_number, default="A")
         n_cells = self.last_row * _column_number(last_column)
@@ -35,6 +36,7 @@ class Survey:
                 f"{last_column}. Clear what stands far from the table, or choose another sheet."
             )
         require_size(n_cells * BYTES_PER_CELL, f"Cells reach row {self.last_row:,}. Laid out in full, the sheet")
+        will_need(n_cells * MEMORY_PER_CELL)
 
 
 def survey_sheets(archive: zipfile.ZipFile) -> dict[str, Survey]:

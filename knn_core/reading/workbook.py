@@ -48,10 +48,12 @@ def read_workbook(content: bytes, options: ReadOptions, known: Collection[str]) 
         book = _opened(content)
         surveys = survey_sheets(zipfile.ZipFile(io.BytesIO(content))) if content.startswith(ZIP) else {}
         sheets, name = _worksheets(book), _chosen_sheet(book, surveys, options.sheet)
-        if survey := surveys.get(name):
-            survey.require_compact(name)
+    if survey := surveys.get(name):
+        survey.require_room(name)
+    with _as_user_error():
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        require_shape(sheet.height, sheet.width)
+    require_shape(sheet.height, sheet.width)
+    with _as_user_error():
         rows: Rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     notes = [*_unsaved_formulas(survey), *_durations_to_hours(rows)]
     merged_lines = _fill_merged(rows, sheet)

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -70,7 +71,7 @@ def is_usable(content):
     assert min(data.class_counts.values()) > 0 if data.classes else np.isfinite(data.y).all()
     assert all(finding.message for finding in data.findings)
     data.column_table(), data.preview(), dominant_feature(data)
-    again = read_new_rows(data, content, data.table.reading)
+    again = read_new_rows(data, content, replace(data.table.reading, decimal=None))
     np.testing.assert_array_equal(again.X[np.isin(again.lines, data.lines)], data.X)
     return True
 

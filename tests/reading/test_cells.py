@@ -42,6 +42,12 @@ def test_year_first_text_is_never_swapped(typed):
     assert read_new_rows(data, f"x,z\n1,{typed}\n".encode()).X[0, 1] == day
 
 
+@pytest.mark.parametrize(("last", "warns"), [("04/02/2023", True), ("13/02/2023", False), ("02/13/2023", False)])
+def test_dates_that_could_be_read_either_way_are_named(last, warns):
+    data = load_dataset(file_with(["01/02/2023", "02/02/2023", "03/02/2023", last]), use=["z"])
+    assert (finding(data, "ambiguous_dates") is not None) == warns
+
+
 def test_times_past_24_hours_go_on_counting():
     data = load_dataset(file_with(["06:00:00", "12:00", "30:00:00", "120:00"]), use=["z"])
     assert data.X[:, 1].tolist() == [0.25, 0.5, 1.25, 5]

@@ -123,6 +123,7 @@ SAME_WITH_A_FINDING = {
     "export details": ("Exported,2024-01-05\nRows,24\nBy,Ann\n" + text(), "skipped_top"),
     "comments": ("# one, two, three, four, five\n" + text() + "# the end, at last\n", "note_rows"),
     "units": (text([["cm", "g", "", ""], *ROWS]), "skipped_top"),
+    "no units": (text([["-", "-", "", ""], *ROWS]), "skipped_top"),
     "units throughout": (text([["(cm)", "(g)", "(name)", "(drink)"], *ROWS]), "skipped_top"),
     "two header rows": ("size,,looks,\n" + text(), "skipped_top"),
     "placeholder header": ("X1,X2,X3,Y\n" + text(), "skipped_top"),
