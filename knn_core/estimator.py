@@ -1,6 +1,6 @@
 """scikit-learn estimators on our engine: one search under two small predictors."""
 
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,14 +44,23 @@ class _KNeighbors(BaseEstimator):
             raise KnnError("Gower's distance must know which columns are categories. Use it in a ModelSpec.")
         self.train_, targets = validate_data(self, X, y, dtype=np.float64, order="C", **checks)
         self.index_ = Index(self.train_, spec.metric, p=spec.p)
+        self.index_.prepare(self.n_neighbors)
         return np.asarray(targets)
 
     def _search(self, X: ArrayLike | None, k: int) -> Neighbors:
+        if self._needs_no_check(X):
+            return self.index_.search(X, k)
         check_is_fitted(self)
         if X is None:
             require_k(k, len(self.train_) - 1)
             return without_self(self.index_.search(self.train_, k + 1), np.arange(len(self.train_)))
         return self.index_.search(validate_data(self, X, dtype=np.float64, reset=False), k)
+
+    def _needs_no_check(self, X: Any) -> TypeGuard[Floats]:
+        """scikit-learn's checks take longer than a small search, and would pass such an array as it is."""
+        is_plain = type(X) is np.ndarray and X.dtype.kind in "fiu" and X.ndim == 2 and len(X) > 0
+        is_ready = hasattr(self, "task_") and not hasattr(self, "feature_names_in_")
+        return is_plain and is_ready and X.shape[1] == self.n_features_in_ and bool(np.isfinite(X).all())
 
     def _answer(self, X: ArrayLike) -> Any:
         found = self._search(X, self.n_neighbors)

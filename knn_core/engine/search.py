@@ -106,6 +106,8 @@ class Index:
 
     def prepare(self, k: int) -> None:
         """Build now what makes many small searches for k neighbours quick, though no single one would pay for it."""
+        k = min(k, len(self)) if isinstance(k, int | np.integer) else k
+        require_k(k, len(self))
         self._searcher.prepare(k)
 
     def search(self, queries: ArrayLike, k: int) -> Neighbors:

@@ -35,7 +35,7 @@ class Searcher:
 
     def prepare(self, k: int) -> None:
         self._is_prepared = True
-        self.search(self.rows[:1], min(k, len(self.rows)), self._largest)
+        self.search(self.rows[:1], k, self._largest)
 
     def search(self, queries: Floats, k: int, largest: float) -> tuple[Ints, Floats]:
         """Indices and distances, both (queries, k). No value of the queries is further from zero than `largest`."""

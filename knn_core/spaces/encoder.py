@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
 from knn_core.arrays import Floats, Ints, kernel_input
+from knn_core.engine.coded_rows import CodedRows
 from knn_core.engine.jit import kernel
 from knn_core.spec import GAP_CODE, ModelSpec
 
 GAP_CATEGORY = -2  # a gap is a category of its own; -1 is one that the file never had
+_WIDEST_PLAIN = 16  # columns for each feature, past which codes are quicker to search as well as smaller
+_MOST_PLAIN_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +56,26 @@ class Encoder:
         return np.concatenate([self.gaps.columns, *repeats])
 
     def encode(self, X: Floats) -> Floats:
-        points = self.gaps.filled_numbers(X) - self.centre
-        points /= self.spread
+        """Many rows of many-valued categories come as `CodedRows`, which stand in for the array."""
+        numbers = self.gaps.filled_numbers(X) - self.centre
+        numbers /= self.spread
         if not self.levels:
-            return points
-        one_hot = [_codes(X[:, feature])[:, None] == codes for feature, codes in self.levels.items()]
-        return np.hstack([points, np.hstack(one_hot)])
+            return numbers
+        coded = self._with_categories(numbers, X)
+        return cast(Floats, coded) if stays_coded(len(X), X.shape[1], len(self.sources)) else np.asarray(coded)
+
+    def _with_categories(self, numbers: Floats, X: Floats) -> CodedRows:
+        count = numbers.shape[1]
+        values, columns = np.empty(X.shape), np.empty(X.shape, np.int32)
+        values[:, :count], columns[:, :count] = numbers, np.arange(count)
+        first = count
+        for place, (feature, known) in enumerate(self.levels.items(), count):
+            codes = _codes(X[:, feature])
+            ranks = np.searchsorted(known[:-1], codes)
+            values[:, place], columns[:, place] = known[ranks] == codes, first + ranks
+            first += len(known)
+        owners = np.repeat(np.arange(X.shape[1]), [1] * count + [len(known) for known in self.levels.values()])
+        return CodedRows(values, columns, owners, count, np.zeros(len(owners)))
 
     def rescale(self, other: "Encoder", points: Floats) -> Floats:
         """The points of an encoder that differs only in its scaling, as this one would have made them."""
@@ -96,6 +114,11 @@ def fit_encoder(X: Floats, rows: Ints, categories: Sequence[object], spec: Model
     }
     encoder = Encoder(gaps, centre, spread, levels)
     return encoder, encoder.encode(train)
+
+
+def stays_coded(rows: int, features: int, columns: int) -> bool:
+    """Whether points of this shape are held as codes, and not as one column for each value."""
+    return columns > _WIDEST_PLAIN * features and rows * columns > _MOST_PLAIN_CELLS
 
 
 def as_values(codes: Ints | Floats) -> Floats:

@@ -1,10 +1,11 @@
 """Gower's distance for mixed columns, as a Manhattan distance between stretched points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
+from knn_core.engine.coded_rows import CodedRows
 from knn_core.spaces.encoder import Encoder
 from knn_core.spaces.steps import Stretch
 
@@ -15,10 +16,14 @@ class Gower(Stretch):
 
     def apply(self, points: Floats) -> Floats:
         stretched = super().apply(points)
+        # All zeros would be half a mismatch from every known value. This spot is a whole one.
+        unseen = np.zeros(len(self.factors))
         for columns in self.categories:
-            # All zeros would be half a mismatch from every known value. This spot is a whole one.
-            is_unseen = ~points[:, columns].any(axis=1)
-            stretched[np.ix_(is_unseen, columns)] = -self.factors[columns] / len(columns)
+            unseen[columns] = -self.factors[columns] / len(columns)
+        if isinstance(stretched, CodedRows):
+            return replace(stretched, unseen=unseen)
+        for columns in self.categories:
+            stretched[np.ix_(~points[:, columns].any(axis=1), columns)] = unseen[columns]
         return stretched
 
 

@@ -79,7 +79,7 @@ def fit_space(data: Rows, spec: ModelSpec, rows: Ints, *, leak: bool = False) ->
     """
     encoding = replace(spec, scaling="minmax", unscaled=0) if spec.metric == "gower" else spec
     encoder, points = fit_encoder(data.X, np.arange(data.n_rows) if leak else rows, data.categories, encoding)
-    space, points = Space(spec, data.features, encoder), points[rows] if leak else points
+    space, points = Space(spec, data.features, encoder), encoder.encode(data.X[rows]) if leak else points
 
     def add(step: Step) -> None:
         nonlocal space, points

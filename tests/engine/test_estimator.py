@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -9,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import knn_core as knn
+from knn_core.engine import searcher
 from tests import oracles
 
 
@@ -35,3 +37,18 @@ def test_it_works_in_a_grid_search(wine):
 def test_importing_the_core_loads_no_ui():
     code = "import sys, knn_core; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("kind", [knn.KNNClassifier, knn.KNNRegressor])
+def test_predicting_builds_nothing_again(kind, monkeypatch):
+    X = np.random.default_rng(0).normal(size=(5000, 2))
+    fitted = kind(1).fit(X, X[:, 0] > 0)
+    monkeypatch.setattr(searcher, "Tree", None)
+    monkeypatch.setattr(searcher, "RoughTrain", None)
+    np.testing.assert_array_equal(fitted.predict(X[:1]), X[:1, 0] > 0)
+
+
+@pytest.mark.parametrize("k", [0, -1, 2.5, "5", None])
+def test_a_k_that_is_no_count_is_refused(k):
+    with pytest.raises(knn.KnnError, match="whole number"):
+        knn.KNNClassifier(k).fit([[0], [1], [2]], [0, 1, 1])
