@@ -1,6 +1,7 @@
 """Exact k-nearest neighbours, and the experiments of k-NN Lab. It needs no browser and loads no UI."""
 
 from knn_core.data import SAMPLES, Dataset, load_dataset, load_sample, read_new_rows
+from knn_core.data.simulation import simulate
 from knn_core.engine.search import Neighbors, nearest
 from knn_core.errors import KnnError
 from knn_core.estimator import KNNClassifier, KNNRegressor
@@ -60,6 +61,7 @@ __all__ = [
     "save_project",
     "score_rival",
     "setup_grid",
+    "simulate",
     "split_luck",
     "split_rows",
     "starting_point",

@@ -1,6 +1,7 @@
 """A file, read once: every column with its kind, and no decision yet about target or features."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -24,6 +25,7 @@ class Table:
     notes: tuple[Finding, ...] = ()
     sample: str | None = None  # the key of a bundled sample
     stated_target: str | None = None
+    truth: Any = None  # what a simulated table was drawn from
 
     @property
     def n_rows(self) -> int:

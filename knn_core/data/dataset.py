@@ -1,7 +1,7 @@
 """The labelled rows that every experiment starts from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from knn_core.columns.column import Column
 from knn_core.columns.table import Table
 from knn_core.data.rows import Rows
 from knn_core.data.target import Target
+from knn_core.data.truth import Truth
 from knn_core.data.unfit import Unfit
 from knn_core.findings import Finding
 from knn_core.phrases import counted
@@ -54,6 +55,17 @@ class Dataset(Rows):
         """Of the rows, the whole file and the choices."""
         whole = f"{self.changed().digest}{self.table.digest}{self.choices!a}"
         return xxhash.xxh3_128_hexdigest(whole.encode())
+
+    @cached_property
+    def truth(self) -> Truth | None:
+        """What simulated rows were drawn from. None for other data, and where the choices make it untrue."""
+        truth: Truth | None = self.table.truth
+        if truth is None or (self.target, self.classes) != (self.columns[-1], truth.classes):
+            return None
+        needed = self.columns[: truth.n_informative]
+        if self.features[: len(needed)] != needed or any(self.categories) or self.choices.missing:
+            return None
+        return truth if truth.n_features == len(self.features) else replace(truth, n_features=len(self.features))
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
