@@ -1,7 +1,6 @@
 """Bytes into UTF-8 text."""
 
 import codecs
-import io
 import re
 
 import chardet
@@ -21,14 +20,17 @@ _LETTERS_BEFORE, _LETTERS_SHOWN = 12, 40
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 in which every line ends in LF, and the encoding that it came in."""
     encoding = encoding or _detected(content)
+    content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().encode()
+        text = content.decode(encoding).encode()
     except UnicodeError as error:
         line = len((content[: getattr(error, "start", 0)] + b" ").splitlines())
         raise KnnError(
             f"Line {line:,} is not {ENCODINGS.get(encoding, encoding)} text. "
             "Choose the file's encoding, mend that line, or save the file again as CSV UTF-8."
         ) from None
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding  # DOS ends a file with Ctrl-Z
 
 
