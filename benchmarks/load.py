@@ -8,7 +8,6 @@ import sys
 from collections.abc import Awaitable, Callable
 
 import numpy as np
-import psutil
 
 from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic
 from benchmarks.visitors import Tally, analyst, student, uploader
@@ -97,25 +96,6 @@ def thirty_uploads() -> None:
     measure(scenario)
 
 
-async def upload_and_leave(server: Server, cycles: int) -> list[str]:
-    sizes = []
-    for cycle in range(1, cycles + 1):
-        async with visitor(server.url) as me:
-            await me.upload(as_csv(synthetic(1500, 40, seed=cycle).to_frame()))
-            await me.open("choose_k")
-            await me.open("boundary")
-        if cycle % 40 == 0:
-            await asyncio.sleep(4)
-            sizes.append(f"{psutil.Process(server.pid).memory_info().rss >> 20} MB")
-    return sizes
-
-
-def after_leaving() -> None:
-    heading("Memory after upload-and-leave cycles", *map(str, range(40, 201, 40)))
-    with serve(NO_XSRF, "--server.disconnectedSessionTTL=1", KNN_LAB_KEEP_MINUTES="0.05") as server:
-        row(*asyncio.run(upload_and_leave(server, 200)))
-
-
 SCENARIOS: dict[str, Callable[[], None]] = {
     "class": lambda: on_samples(60),
     "seeds": lambda: on_samples(60, own_seeds=True),
@@ -123,7 +103,6 @@ SCENARIOS: dict[str, Callable[[], None]] = {
     "crowd": lambda: on_samples(300),
     "uploads": thirty_uploads,
     "worst": beside_the_worst_files,
-    "leaving": after_leaving,
 }
 
 

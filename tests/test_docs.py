@@ -14,6 +14,11 @@ def test_the_api_pages_examples_run(tmp_path, monkeypatch):
     assert results.failed == 0 and results.attempted > 20
 
 
+def test_the_project_pages_example_runs():
+    results = doctest.testfile(str(ROOT / "docs/project-file.md"), module_relative=False, encoding="utf-8")
+    assert results.failed == 0 and results.attempted
+
+
 def test_the_api_page_names_all_that_is_public():
     words = set(re.findall(r"\w+", (ROOT / "docs/python-api.md").read_text("utf-8")))
     assert set(knn.__all__) - words == set()

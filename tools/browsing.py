@@ -57,7 +57,7 @@ def choose(page: Page, menu: str, option: str) -> None:
 
 def upload(page: Page, file: Path) -> None:
     with page.expect_response(lambda response: "upload_file" in response.url, timeout=120_000):
-        page.locator("input[type=file]").set_input_files(file)
+        page.locator("input[type=file]").last.set_input_files(file)
     settle(page)
 
 

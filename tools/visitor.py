@@ -25,7 +25,7 @@ class RefusedError(RuntimeError):
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self._url, self._socket = url, socket
-        self._session = self._page = self._address = ""
+        self._session = self._page = self.address = ""
         self._fetched: set[str] = set()
         self._expanders: dict[str, str] = {}
         self.elements: list[Any] = []  # of the last run
@@ -35,7 +35,7 @@ class Visitor:
         """Returns the seconds until the page, with its maps, has arrived. A page with an error raises."""
         message, start = BackMsg(), time.perf_counter()
         message.rerun_script.page_name = self._page = page
-        message.rerun_script.query_string = self._address = urlencode(query) or self._address
+        message.rerun_script.query_string = self.address = urlencode(query, doseq=True) or self.address
         message.rerun_script.widget_states.widgets.extend(widgets)
         await self._socket.send(message.SerializeToString())
         await self._read_run()
@@ -104,7 +104,7 @@ class Visitor:
             if kind == "new_session":
                 self._session, self.elements, self._in_main = reply.new_session.initialize.session_id, [], []
             elif kind == "page_info_changed":
-                self._address = reply.page_info_changed.query_string
+                self.address = reply.page_info_changed.query_string
             elif kind == "delta":
                 self.elements.append(reply.delta.new_element)
                 if reply.metadata.delta_path[0] == 0:
@@ -116,7 +116,9 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visitor(url: str) -> AsyncIterator[Visitor]:
-    address = url.replace("http", "ws", 1) + "/_stcore/stream"
-    async with connect(address, max_size=None, open_timeout=60, ping_interval=None, proxy=None) as socket:
+async def visitor(url: str, cookie: str = "") -> AsyncIterator[Visitor]:
+    """Visitors with one `cookie` are tabs of one browser."""
+    address, headers = url.replace("http", "ws", 1) + "/_stcore/stream", {"Cookie": cookie}
+    patient: dict[str, Any] = {"max_size": None, "open_timeout": 60, "ping_interval": None}
+    async with connect(address, additional_headers=headers, proxy=None, **patient) as socket:
         yield Visitor(url, socket)

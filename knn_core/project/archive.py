@@ -11,7 +11,7 @@ import msgspec
 
 from knn_core.columns.read_table import content_of
 from knn_core.errors import KnnError
-from knn_core.limits import BYTES_PER_MB, require_size
+from knn_core.limits import BYTES_PER_MB, require_size, will_need
 from knn_core.project.record import DataFile, Project
 
 SUFFIX = ".knnlab"
@@ -122,7 +122,8 @@ def _has_unknown_names(stored: Any, understood: Any) -> bool:
 
 
 def _filled(file: DataFile, archive: zipfile.ZipFile, member: str) -> DataFile:
-    require_size(archive.getinfo(member).file_size, "Unpacked, the project's data")
+    require_size(size := archive.getinfo(member).file_size, "Unpacked, the project's data")
+    will_need(2 * size)
     return replace(file, content=_unpacked(archive, member))
 
 

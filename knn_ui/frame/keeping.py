@@ -22,7 +22,7 @@ def controls(page: str) -> None:
             with save:
                 _save(visit)
         if page:
-            why = "Puts the model, the split and the score back as they started, and hides the test rows. Your data stays."
+            why = "Puts model, split and score back as they started, and hides the test rows. Your data stays."
             st.button("Reset", on_click=opening.reset, args=(visit,), help=why)
         else:
             st.button("Reset", on_click=_restart_lesson, args=(visit,), help="Starts the lesson again.")

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 
 from knn_core import SAMPLES, DataFile, KnnError, ModelSpec, Project, SplitPlan, open_project, save_project
 from knn_core.maps.sketch import CLASSES, MOST_POINTS, SIDE
+from knn_ui.jobs import memory
 from knn_ui.session import guesses, links, opening, uploads
 from knn_ui.session.settings import OPTIONS
 from knn_ui.session.sources import SKETCH, Source, teacher_file
@@ -39,7 +40,8 @@ def saver(visit: Visit) -> Callable[[], bytes]:
 
 def open_in(visit: Visit, content: bytes) -> None:
     """Show a saved project. One that is refused changes nothing."""
-    project, owner = open_project(content), visit.owner
+    with memory.room_for(0):  # which grows once the zip has stated its sizes
+        project, owner = open_project(content), visit.owner
     _require_drawable(project)
     if project.origin == "sample":
         project.table()  # refuses a sample that this release lacks

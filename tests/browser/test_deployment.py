@@ -75,6 +75,14 @@ def test_nginx_keeps_each_visitor_on_one_of_two_servers(new_page, nginx, url, bu
                 assert "240 rows" in main_text(page)
                 press(page, "Boundary")
                 assert page.locator("[data-painted]").count()
+                # Only cookies with a date outlive the browser's closing.
+                lasting = [cookie for cookie in page.context.cookies() if cookie["expires"] > 0]
+                reopened = new_page(storage_state={"cookies": lasting})
+                visit(reopened, page.url)
+                assert "bugs.csv" in main_text(reopened) and reopened.locator("[data-painted]").count()
+                assert {cookie["name"] for cookie in lasting} >= {"knn_lab_route", "knn_lab_owner"}
+            visit(stranger := new_page(), page.url)
+            assert "someone else's upload" in main_text(stranger)
             for _ in range(30):  # new visitors, all from one address
                 wait_until_up(f"http://127.0.0.1:{port}", proxy)
     routes = {tuple(line.split()) for line in log.read_text().splitlines()}

@@ -90,19 +90,6 @@ def test_a_shared_link_gives_the_same_figures_on_a_cold_server(page, new_page, u
         assert main_text(second) == main_text(page)
 
 
-def test_two_visitors_uploads_stay_apart(new_page, url, bugs_file):
-    owner, other = new_page(), new_page()
-    visit(owner, f"{url}/data")
-    upload(owner, bugs_file)
-    visit(other, f"{url}/data?data=upload")
-    assert "178 rows" in main_text(other) and "bugs" not in other.inner_text("body")
-    bugs_file.write_text("\n".join(bugs_file.read_text().splitlines()[:101]))
-    upload(other, bugs_file)
-    for page, rows in ((owner, "168 training"), (other, "70 training")):
-        press(page, "Choose k")
-        assert rows in page.inner_text("body")
-
-
 def test_odd_names_appear_as_typed_on_every_page(page, url, tmp_path):
     names = ["![x](x.png)", "<b>b</b>", "$a$", ":red[x]", "=1+1", "a :smile: -> *b*"]
     rng = np.random.default_rng(0)

@@ -150,9 +150,11 @@ def test_the_pad_says_whether_the_sketch_is_the_dataset():
 def test_a_sketch_can_be_drawn_from_nothing_and_taken_back():
     test, sketch = open_page("boundary", boundary="sketch"), Sketch()
     for point in ((1, 1, "A"), (5, 5, "B"), (2, 1, "A"), (6, 4, "B")):
-        assert call(test, sketchpad._keep, sketch := sketch.add(*point)).get("bidi_component") and not test.error
+        call(test, sketchpad._keep, sketch := sketch.add(*point))
+        assert test.get("bidi_component") and not test.error
     while sketch.previous:
-        assert call(test, sketchpad._keep, sketch := sketch.undo()).get("bidi_component") and not test.error
+        call(test, sketchpad._keep, sketch := sketch.undo())
+        assert test.get("bidi_component") and not test.error
 
 
 def test_a_file_that_the_teacher_saves_again_is_announced(tmp_path, monkeypatch, mixed_frame):

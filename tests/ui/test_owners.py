@@ -112,7 +112,8 @@ def test_a_browser_gets_one_cookie_until_it_is_forgotten():
     first = cookie_given()
     assert "HttpOnly" in first and "Secure" not in first and first != cookie_given()
     assert "Secure" in cookie_given(x_forwarded_proto="https")
-    assert not cookie_given(cookie=(sent := first.split(";")[0]))
+    sent = first.split(";")[0]
+    assert not cookie_given(cookie=sent)
     assert cookie_given(cookie=f"{identity.COOKIE}=nonsense")
     successor = identity.retire(sent.split("=")[1])
     assert successor in cookie_given(cookie=sent)
