@@ -15,17 +15,17 @@ from knn_ui.jobs.needs import need_of
 from knn_ui.server import kernels
 from knn_ui.session.loading import checked_dataset
 
-MOST_MB = 2500
+MOST_MB = 1400
 K = 50
 
 
 def measure(function: Callable[..., Any], *args: Any) -> tuple[Any, str]:
     """The result, if there is one, and "taken / claimed"."""
-    needs, result = [], None
+    first, needs, result = need_of(function, args, {}), [], None
 
-    def claim(need: int) -> None:
-        needs.append(need)
-        if sum(needs) > MOST_MB * memory.MB:
+    def claim(more: int) -> None:
+        needs.append(first + more)
+        if first + more > MOST_MB * memory.MB:
             raise memory.NoRoomError
 
     memory.return_to_system()
@@ -33,11 +33,11 @@ def measure(function: Callable[..., Any], *args: Any) -> tuple[Any, str]:
     before = peak_megabytes()
     try:
         with limits.telling_needs(claim):
-            claim(need_of(function, args, {}))
+            claim(0)
             result = function(*args)
     except knn.KnnError:
         pass
-    return result, f"{peak_megabytes() - before:,.0f}{' (refused)' * (result is None)} / {sum(needs) // memory.MB:,}"
+    return result, f"{peak_megabytes() - before:,.0f}{' (refused)' * (result is None)} / {max(needs) // memory.MB:,}"
 
 
 def main() -> None:
@@ -48,8 +48,8 @@ def main() -> None:
         data, cell = measure(checked_dataset, table, Choices()) if table else (None, "")
         cells.append(cell)
         if data:
-            spec, plan = knn.ModelSpec(), knn.SplitPlan(max_scored=2000)
+            spec, plan = knn.ModelSpec(), knn.SplitPlan(max_scored=500)
             cells += [measure(job, data, spec, plan, K)[1] for job in (knn.sweep_k, knn.evaluate)]
             cells.append(measure(knn.decision_map, data, spec, plan)[1])
-            cells.append(measure(knn.sweep_k, data, spec, replace(plan, max_train=2000), K)[1])
+            cells.append(measure(knn.sweep_k, data, spec, replace(plan, max_train=1000), K)[1])
         row(name, *cells)

@@ -5,11 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
 
 from knn_core.errors import KnnError
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 BYTES_PER_MB = 1_000_000  # as the browser counts them
-_BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 18, 120
+_BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 20, 120
 SPARE_COLUMNS = 50  # the target, ids and notes stand in a file without becoming features
 
 
@@ -57,7 +61,7 @@ _on_need: ContextVar[Callable[[int], None] | None] = ContextVar("on_need", defau
 
 
 @contextmanager
-def telling_needs(listener: Callable[[int], None]) -> Iterator[None]:
+def telling_needs(listener: Callable[[int], None] | None) -> Iterator[None]:
     """In this block, `listener` hears of the further bytes that a step will take, and can stop it by raising."""
     token = _on_need.set(listener)
     try:
@@ -66,7 +70,18 @@ def telling_needs(listener: Callable[[int], None]) -> Iterator[None]:
         _on_need.reset(token)
 
 
+def with_same_listener(task: Callable[[Item], Result]) -> Callable[[Item], Result]:
+    """`task`, for another thread."""
+    listener = _on_need.get()
+
+    def run(item: Item) -> Result:
+        with telling_needs(listener):
+            return task(item)
+
+    return run
+
+
 def will_need(n_bytes: int) -> None:
-    """For steps whose size cannot be told from their arguments."""
+    """For a step whose size the job's arguments do not show. A job's steps come one after another."""
     if listener := _on_need.get():
         listener(n_bytes)

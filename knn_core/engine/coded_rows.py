@@ -7,6 +7,9 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from knn_core.arrays import Floats, Ints
+from knn_core.limits import will_need
+
+_BYTES_LAID_OUT = 40  # for each cell, with the copies that its user makes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +59,7 @@ class CodedRows(NDArrayOperatorsMixin):
         return replace(self, values=self.values * factors[self.columns], unseen=self.unseen * factors)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        will_need(len(self) * len(self.owners) * _BYTES_LAID_OUT)
         is_filled = self.values != 0
         array = np.where(is_filled[:, self.owners], 0, self.unseen) if self.unseen.any() else np.zeros(self.shape)
         array[is_filled.nonzero()[0], self.columns[is_filled]] = self.values[is_filled]

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import joblib
 
-from knn_core import progress
+from knn_core import limits, progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -58,7 +58,7 @@ def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
     # While another caller has the pool, working alone beats queueing behind it. This covers nesting too.
     if len(items) == 1 or not _in_use.acquire(blocking=False):
         return [task(item) for item in progress.steps(items)]
-    futures = [_pool.submit(task, item) for item in items]
+    futures = [_pool.submit(limits.with_same_listener(task), item) for item in items]
     try:
         return [future.result() for future in progress.steps(futures)]
     finally:

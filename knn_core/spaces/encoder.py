@@ -14,7 +14,7 @@ from knn_core.spec import GAP_CODE, ModelSpec
 
 GAP_CATEGORY = -2  # a gap is a category of its own; -1 is one that the file never had
 _WIDEST_PLAIN = 16  # columns for each feature, past which codes are quicker to search as well as smaller
-_MOST_PLAIN_CELLS = 2_000_000
+MOST_PLAIN_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +118,7 @@ def fit_encoder(X: Floats, rows: Ints, categories: Sequence[object], spec: Model
 
 def stays_coded(rows: int, features: int, columns: int) -> bool:
     """Whether points of this shape are held as codes, and not as one column for each value."""
-    return columns > _WIDEST_PLAIN * features and rows * columns > _MOST_PLAIN_CELLS
+    return columns > _WIDEST_PLAIN * features and rows * columns > MOST_PLAIN_CELLS
 
 
 def as_values(codes: Ints | Floats) -> Floats:

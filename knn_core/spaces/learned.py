@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_core.arrays import Floats, Ints, Targets
+from knn_core.limits import will_need
 from knn_core.spaces.steps import Projection, Stretch
 from knn_core.tasks import Task
 
@@ -23,6 +24,7 @@ def fit_nca(points: Floats, targets: Targets, task: Task) -> Projection:
     """scikit-learn's neighbourhood components analysis. It needs classes, so amounts are put into bands."""
     from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
+    will_need(points.shape[1] ** 2 * 8 * 40)  # the optimiser keeps dozens of square matrices
     points, targets = _at_most(NCA_ROWS, points, targets)
     labels, axes = task.as_classes(targets), np.eye(points.shape[1])
     if len(np.unique(labels)) > 1:

@@ -9,7 +9,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -65,17 +65,25 @@ def in_use() -> int:
 @contextmanager
 def room_for(need: int) -> Iterator[None]:
     """Keep `need` bytes free for this block. Work inside it that learns of a larger need raises the claim."""
-    if outer := _current.get():
-        grow(outer, need)
-        yield
-        return
-    with new_claim() as claim, limits.telling_needs(lambda more: grow(claim, claim.size + more)):
+    outer = _current.get()
+    with nullcontext(outer) if outer else new_claim() as claim:
+        grow(claim, need)
         token = _current.set(claim)
         try:
-            grow(claim, need)
-            yield
+            with limits.telling_needs(lambda more: grow(claim, need + more)):
+                yield
         finally:
             _current.reset(token)
+
+
+def stop_if_overdrawn() -> None:
+    """The last defence, for a large job whose need was underrated: it ends, so that the server does not."""
+    if (claim := _current.get()) and claim.size > SMALL and in_use() > limit() * (1 - _LEFT_BY_LARGE / 2):
+        return_to_system()
+        if in_use() > limit() * (1 - _LEFT_BY_LARGE / 2):
+            raise NoRoomError(
+                f"This was stopped near the server's limit of {limit() // MB:,} MB of memory. {_SMALLER}."
+            )
 
 
 @contextmanager

@@ -7,9 +7,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from knn_core import ModelSpec, SplitPlan
+from knn_core import ModelSpec, SplitPlan, split_rows
 from knn_core.data import Table
 from knn_core.data.rows import Rows
+from knn_core.spaces.encoder import MOST_PLAIN_CELLS, stays_coded
 
 Job = TypeVar("Job", bound=Callable[..., Any])
 
@@ -22,7 +23,7 @@ _ROW = 160  # splits, tallies and markers
 _NEIGHBOUR = 40  # its index, distance, target and weight
 
 _NAMES_OF_K = "k", "k_max", "reach"
-_searching_nothing: set[Callable[..., Any]] = set()
+_searching_nothing: set[Callable[..., Any]] = {split_rows}
 
 
 def searches_nothing(function: Job) -> Job:
@@ -56,4 +57,9 @@ def _need_to_search(data: Rows, plan: SplitPlan, k: int, new_rows: int) -> int:
     scored = min(data.n_rows, plan.max_scored or data.n_rows) + new_rows
     trained = min(data.n_rows, plan.max_train or data.n_rows)
     points = min(data.n_rows + new_rows, trained + scored)
-    return points * data.n_encoded * _POINT_CELL + scored * min(k, trained) * _NEIGHBOUR
+    # Codes ask for more themselves, if they have to be laid out. A fold holds half the rows at least.
+    features, columns = len(data.features), data.n_encoded
+    cells = points * columns
+    if stays_coded(trained // 2, features, columns):
+        cells = points * features + MOST_PLAIN_CELLS
+    return cells * _POINT_CELL + scored * min(k, trained) * _NEIGHBOUR

@@ -46,6 +46,7 @@ class Status:
         queue = turns.queue_for(need, exact=self.exact)
 
         def on_progress(share: float) -> None:
+            memory.stop_if_overdrawn()
             turns.give_way(queue)
             self.tell(share)
 

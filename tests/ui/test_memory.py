@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 
 import knn_core as knn
+from knn_core import limits
 from knn_core.data import read_table
+from knn_core.engine import pool
 from knn_ui.jobs import cache, memory
 from knn_ui.jobs.memory import MB, NoRoomError
 from knn_ui.jobs.store import Store
@@ -80,20 +82,41 @@ def test_two_jobs_that_both_need_more_do_not_wait_for_each_other(used):
 
 
 def test_a_job_too_large_for_the_server_never_starts(used):
-    rng, started = np.random.default_rng(0), []
-    y = rng.integers(2, size=20_000)
-    numbers = knn.Dataset.from_arrays(rng.normal(size=(20_000, 10)), y)
-    texts = knn.Dataset.from_arrays(pd.DataFrame(rng.integers(190, size=(20_000, 10))).map("v{}".format), y)
+    data, started = knn.Dataset.from_arrays(np.arange(20_000.0)[:, None] % 97, np.arange(20_000) % 2), []
 
     def job(data, plan, k):
-        started.append((data, plan.max_train, k))
+        started.append((plan.max_scored, k))
 
-    for data, k in ((numbers, 10_000), (texts, 5)):
+    with pytest.raises(NoRoomError):
+        cache.compute(job, data, knn.SplitPlan(), 10_000)
+    cache.compute(job, data, knn.SplitPlan(), 5)
+    cache.compute(job, data, knn.SplitPlan(max_scored=100), 10_000)
+    assert started == [(None, 5), (100, 10_000)]
+
+
+def test_many_categories_are_searched_as_codes_and_refused_a_column_each(used):
+    rng = np.random.default_rng(0)
+    texts = pd.DataFrame(rng.integers(190, size=(20_000, 10))).map("v{}".format)
+    data, plan = knn.Dataset.from_arrays(texts, rng.integers(2, size=20_000)), knn.SplitPlan(max_scored=50)
+    assert cache.compute(knn.sweep_k, data, knn.ModelSpec(), plan, 3).best_k <= 3
+    for spec in (knn.ModelSpec(reduce="pca"), knn.ModelSpec(learn="nca")):
         with pytest.raises(NoRoomError):
-            cache.compute(job, data, knn.SplitPlan(), k)
-    cache.compute(job, numbers, knn.SplitPlan(), 5)
-    cache.compute(job, texts, knn.SplitPlan(max_train=1000, max_scored=1000), 5)
-    assert started == [(numbers, None, 5), (texts, 1000, 5)]
+            cache.compute(knn.sweep_k, data, spec, plan, 3)
+
+
+def test_a_need_is_heard_from_the_threads_of_the_pool(used):
+    with pytest.raises(NoRoomError), memory.room_for(0):
+        pool.run_each(limits.will_need, [MB, 600 * MB], cost=pool.WORTH_A_THREAD)
+
+
+def test_a_large_job_that_outgrows_its_claim_is_stopped_and_a_small_one_is_not(used):
+    with memory.room_for(MB):
+        used.return_value = 950 * MB
+        memory.stop_if_overdrawn()
+    used.return_value = 400 * MB
+    with pytest.raises(NoRoomError, match="stopped"), memory.room_for(100 * MB):
+        used.return_value = 950 * MB
+        memory.stop_if_overdrawn()
 
 
 def test_a_small_file_that_fills_out_to_a_large_table_is_refused(used):
