@@ -10,7 +10,7 @@ from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.session import lab as labs
 from knn_ui.session.lab import Lab
-from knn_ui.wording import sentences
+from knn_ui.wording import sentences, verdict
 
 
 def show_luck(lab: Lab) -> None:
@@ -38,5 +38,5 @@ blocks.note(*sentences.about_the_sweep(sweep, lab.k, max(lab.reach, lab.settings
 if lab.k <= len(lab.data.classes):
     st.warning(f"k = {lab.k} is no larger than the number of classes, so each neighbour could vote differently.")
 if lab.settings.reveal:
-    blocks.lead(sentences.test_score(lab.evaluation()), key="_test")
+    blocks.lead(verdict.on_test(lab.evaluation(), lab.measure), key="_test")
     show_luck(whole)

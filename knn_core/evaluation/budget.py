@@ -6,7 +6,7 @@ from knn_core.data.rows import Rows
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.uncertainty import sampling_margin
 from knn_core.spec import ModelSpec
-from knn_core.splits import REPEATS, SplitPlan
+from knn_core.splits import REPEATS, SplitPlan, split_rows
 
 SECONDS = 3.0
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
@@ -29,6 +29,19 @@ class Workload:
         return cls(runs, runs, junk)
 
 
+WORK = {
+    "sweep": Workload(searches=2.3, fits=1.4),
+    "test": Workload(searches=1.3, fits=0.3),
+    "checklist": Workload(searches=20, fits=80),
+    "luck": Workload(searches=45, fits=45),
+    "map": Workload(searches=6, fits=0),
+    "noise maps": Workload(searches=20, fits=10, extra_columns=100),
+    "leak": Workload(searches=2, fits=3),
+    "keep": Workload(searches=10, fits=40),
+    "setup": Workload(searches=120, fits=60),
+}
+
+
 @dataclass(frozen=True)
 class Estimate:
     """A plan that samples rows, and what that costs in certainty."""
@@ -40,12 +53,13 @@ class Estimate:
 
     @property
     def margin(self) -> float:
+        """Of an accuracy, against the full run's, where the model holds all the training rows."""
         return sampling_margin(self.scored_rows, self.all_rows)
 
 
 def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate | None:
     """None where the full run is quick. The costs are a fixed model, so every machine samples alike."""
-    everything = train = scored = round(data.n_rows * (1 - plan.test_share))
+    everything = train = scored = len(split_rows(data, plan).train)
     while _seconds(data, spec, plan, work, train, scored) > SECONDS and train > _FEWEST_ROWS:
         if scored > _FEWEST_SCORED:
             scored = max(_FEWEST_SCORED, _round_down(scored))

@@ -25,17 +25,18 @@ class Check:
 
 
 def checklist(
-    split: Split, spec: ModelSpec, k: int, sweep: Sweep, rivals: Baselines, kept: KeepCurve, beside_kept: Sweep
+    split: Split, spec: ModelSpec, k: int, sweep: Sweep, rivals: Baselines, kept: KeepCurve | None, beside_kept: Sweep
 ) -> list[Check]:
     """Judged by cross-validation alone, so that acting on a cross never tunes the model to the test rows.
 
     Trying fewer features is the slow part, so `kept` may be of a sample; `beside_kept` is the model on that sample.
+    A learned distance needs no `kept`.
     """
     tallies = sweep.folds.total
     return [
         _scaled(split.data, spec),
         _k_by_cv(k, sweep),
-        _beats_baselines(k, sweep, rivals),
+        *([] if split.plan.max_train else [_beats_baselines(k, sweep, rivals)]),  # a smaller model would be belittled
         *([_finds_every_class(split.data, k, tallies, sweep.rounds)] if isinstance(tallies, Counts) else []),
         _right_features(split.data, spec, beside_kept, kept),
         _enough_test_rows(len(split.test), split.count_units(split.test)),
@@ -82,7 +83,9 @@ def _finds_every_class(data: Rows, k: int, counts: Counts, rounds: int) -> Check
     return Check("classes", "Find every class", not missed, detail)
 
 
-def _right_features(data: Rows, spec: ModelSpec, sweep: Sweep, kept: KeepCurve) -> Check:
+def _right_features(data: Rows, spec: ModelSpec, sweep: Sweep, kept: KeepCurve | None) -> Check:
+    if kept is None:
+        return Check("features", "Keep the right features", True, "The learned distance weighs them.")
     best = Comparison(kept.best, sweep, kept.k)
     passed, now = best.gain <= best.margin, len(data.features) if spec.reduce == "none" else spec.keep
     which = "the best" if kept.best_count == now else "fewer" if kept.best_count < now else "more"

@@ -25,7 +25,21 @@ def by_class(result: Evaluation) -> pd.DataFrame:
     found, rows, predicted = result.confusion.diagonal(), result.confusion.sum(axis=1), result.confusion.sum(axis=0)
     recall, precision = (found / np.where(sizes, sizes, np.nan) for sizes in (rows, predicted))
     columns = {"rows": rows, "found": found, "recall": recall, "predicted": predicted, "precision": precision}
-    return pd.DataFrame({"class": result.data.classes, **columns})
+    false_alarm_rate = (predicted - found) / np.maximum(result.total - rows, 1)
+    return pd.DataFrame({"class": result.data.classes, **columns, "false_alarm_rate": false_alarm_rate})
+
+
+def of_interest(result: Evaluation) -> pd.Series:
+    """The row of `by_class` for the class of interest."""
+    assert isinstance(result.task, Classification)
+    return by_class(result).iloc[result.task.interest]
+
+
+def commonest_mistake(result: Evaluation) -> tuple[tuple[str, str], int]:
+    """Its true and its predicted class, and how many rows."""
+    mistakes = result.confusion * ~np.eye(len(result.data.classes), dtype=bool)
+    true, predicted = divmod(int(mistakes.argmax()), len(mistakes))
+    return (result.data.classes[true], result.data.classes[predicted]), int(mistakes.max())
 
 
 def by_share(result: Evaluation) -> pd.DataFrame:
@@ -66,8 +80,11 @@ class CutoffCurve(Record):
 
     @property
     def best_cutoff(self) -> float:
-        """By F1."""
-        return float(self.cutoffs[self.f1.argmax()])
+        """The whole percentage with the best F1."""
+        percentages = np.arange(101) / 100
+        reached = np.searchsorted(-self.cutoffs, -percentages, side="right")
+        f1 = np.r_[0, self.f1][reached]
+        return float(percentages[f1 == f1.max()][-1])
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each cut-off."""

@@ -1,16 +1,15 @@
 """The settings that suit a dataset before anything has been tried."""
 
-import math
 from dataclasses import dataclass
 
 from knn_core.data.rows import Rows
-from knn_core.spec import K_MAX, K, ModelSpec
+from knn_core.spec import K, ModelSpec
 from knn_core.splits import SplitPlan
 from knn_core.tasks import MeasureName, task_of
 
 UNEQUAL = 4  # the largest class is this many times another
 ENOUGH_TO_JUDGE = 30  # rows of that other
-MOST_K = 200
+MOST_K = 150
 
 
 @dataclass(frozen=True)
@@ -44,15 +43,16 @@ def starting_point(data: Rows) -> StartingPoint:
     if not counts or max(counts.values()) < UNEQUAL * min(counts.values()):
         return StartingPoint(ModelSpec(), SplitPlan(), task_of(data).measure().name, K)
     rare = min(counts, key=counts.__getitem__)
-    return StartingPoint(
-        ModelSpec(balance=True), SplitPlan(), "balanced_accuracy", _k_for(counts[rare] / data.n_rows), rare
-    )
+    # Many neighbours would swamp a class that is too small to judge.
+    k = _k_for(counts[rare] / data.n_rows) if len(counts) == len(data.classes) else K
+    return StartingPoint(ModelSpec(balance=True), SplitPlan(), "balanced_accuracy", k, rare)
 
 
 def _k_for(share: float) -> int:
-    """A balanced vote goes to the rare class where it has more than its share of the k neighbours.
+    """A balanced vote goes to the rare class where it has more than its share of the neighbours.
 
-    Among five it seldom has any. So k is just short of the number among which chance gives it two, or else one.
+    Of five it seldom has any. Where chance gives it 2.4, it wins with three, which favours neither class.
+    A very rare class makes do with fewer.
     """
-    votes = 2 if 2 / share <= K_MAX else 1
-    return min(math.floor(0.9 * votes / share), MOST_K)
+    ks = [round(expected / share) for expected in (2.4, 1.4, 0.5)]
+    return next((k for k in ks if k <= MOST_K), MOST_K)

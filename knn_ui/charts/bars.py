@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike
 
 from knn_ui.charts.figure import Trace, figure, listed, named_axis
 from knn_ui.charts.palette import MAIN, class_styles, glyph
-from knn_ui.wording.text import chart_text
+from knn_ui.wording.text import chart_names
 
 MOST_FEATURES = 15
 
 
 def class_bars(classes: Sequence[str], values: pd.Series, title: str, form: str) -> go.Figure:
     """`values` is indexed by class code; `form` is a d3 number format."""
-    every = class_styles(classes)
+    every, names = class_styles(classes), chart_names(classes, 28)
     styles = [every[code] for code in values.index]
     trace = _bars(title, values, [style["colour"] for style in styles], form)
-    return _chart(trace, [f"{chart_text(style['name'], 28)} {glyph(style)}" for style in styles], title, form)
+    return _chart(trace, [f"{names[code]} {glyph(every[code])}" for code in values.index], title, form)
 
 
 def importance_bars(table: pd.DataFrame, score_title: str) -> go.Figure:
@@ -28,7 +28,7 @@ def importance_bars(table: pd.DataFrame, score_title: str) -> go.Figure:
     trace["error_x"] = {"array": listed(top.spread), "color": "#8a8fa0", "thickness": 1.2}
     return _chart(
         trace,
-        [chart_text(name, 40) for name in top.feature],
+        chart_names(top.feature.tolist(), 40),
         f"{score_title} lost when shuffled (± spread over folds)",
         ".2f",
     )

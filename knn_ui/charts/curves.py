@@ -110,15 +110,6 @@ def luck_dots(luck: SplitLuck, score_title: str) -> go.Figure:
     )
 
 
-def share_curve(table: pd.DataFrame) -> go.Figure:
-    sizes = (10 + 26 * (table.rows / table.rows.max()) ** 0.5).tolist()
-    seen = dots("Test rows (larger: more)", table.vote_share, table.accuracy, MAIN, size=sizes)
-    seen |= {"customdata": table.rows.tolist(), "hovertemplate": "%{y:.0%} of %{customdata} rows"}
-    ideal = curve("If the share were a probability", [0, 1], [0, 1], QUIET, dash="dot")
-    percent = {"tickformat": ".0%", "range": [-0.05, 1.1]}
-    return figure([ideal, seen], {"title": "Vote share"} | percent, {"title": "How often it is right"} | percent)
-
-
 def time_curve(table: pd.DataFrame) -> go.Figure:
     trace = curve("Time", table.training_rows, table.microseconds_a_row, MAIN, mode="lines+markers")
     return figure(

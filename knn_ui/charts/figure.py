@@ -8,7 +8,13 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 Trace = dict[str, Any]
-CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
+
+
+def config(name: str, picture_format: str = "png") -> dict[str, Any]:
+    """The only tool is the camera, which saves the chart under that name."""
+    picture = {"format": picture_format, "filename": "-".join(name.lower().split()), "scale": 2}
+    tools = {"modeBarButtons": [["toImage"]], "toImageButtonOptions": picture, "displaylogo": False}
+    return tools | {"showSendToCloud": False, "responsive": True}
 
 
 def figure(traces: Sequence[Trace], x: Trace, y: Trace, *, height: int = 340, **layout: Any) -> go.Figure:

@@ -5,16 +5,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knn_core import Evaluation, NoiseCurve
+from knn_core import NoiseCurve
 from knn_core.arrays import Floats
 from knn_core.evaluation.setups import SetupGrid
 from knn_ui.charts.curves import K_AXIS, LEVEL_TITLES
 from knn_ui.charts.figure import Trace, dots, figure, listed, named_axis
-from knn_ui.charts.palette import MAIN
 from knn_ui.wording.sentences import short_model
-from knn_ui.wording.text import chart_text
-
-_MOST_NUMBERED_CLASSES = 14
 
 
 def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
@@ -33,22 +29,6 @@ def setup_grid(grid: SetupGrid, score_title: str) -> go.Figure:
     y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
     traces = [scores, _stars("Best", [k], [grid.specs.index(spec)])]
     return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)
-
-
-def confusion(result: Evaluation) -> go.Figure:
-    names = [chart_text(name, 18) for name in result.data.classes]
-    trace = {
-        "type": "heatmap",
-        "z": listed(result.confusion),
-        "colorscale": [[0, "#f4f3fd"], [1, MAIN]],
-        "showscale": False,
-        "texttemplate": "%{z}" if len(names) <= _MOST_NUMBERED_CLASSES else None,
-        "hovertemplate": "%{z} rows<extra></extra>",
-        "xgap": 2,
-        "ygap": 2,
-    }
-    y = named_axis(names, title="True class", autorange="reversed", showgrid=False)
-    return figure([trace], named_axis(names, title="Predicted class"), y, height=max(260, 100 + 18 * len(names)))
 
 
 def _scores(grid: Floats, title: str, **more: Any) -> Trace:

@@ -26,7 +26,14 @@ def controls(page: str) -> None:
             st.button("Reset", on_click=opening.reset, args=(visit,), help=why)
         else:
             st.button("Reset", on_click=_restart_lesson, args=(visit,), help="Starts the lesson again.")
-    control("projector")
+    if (
+        slides := st.popover(
+            "For slides", key="slides", icon=":material/slideshow:", type="tertiary", on_change="rerun"
+        )
+    ).open:
+        with slides:
+            control("projector")
+            control("pictures")
 
 
 def forget_button() -> None:

@@ -12,10 +12,11 @@ from knn_core.engine import reference
 from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import experiments
+from knn_ui.parts.checklist import checks
 from knn_ui.session import loading
 from knn_ui.session.lab import Lab, trained_model
 from knn_ui.session.sources import Source
-from knn_ui.wording import sentences
+from knn_ui.wording import sentences, verdict
 
 SEEDS = 25
 
@@ -62,7 +63,8 @@ def choosing_k(lab: Lab) -> Answer:
 def after_committing(lab: Lab) -> str:
     luck = experiments.split_luck(lab)
     return (
-        f"{sentences.test_score(lab.evaluation())} k = 1 happens to score {lab.test_sweep().score_at(1):.4f} on these "
+        f"{verdict.on_test(lab.evaluation(), lab.measure)} k = 1 happens to score "
+        f"{lab.test_sweep().score_at(1):.4f} on these "
         f"rows, though cross-validation gave it {lab.sweep().score_at(1):.4f}. That is luck: over {len(luck.seeds)} "
         f"shuffles it averages {luck.test_scores_at_1.mean():.4f}. Never choose k by the test rows."
     )
@@ -122,7 +124,7 @@ def gap_code_effect(lab: Lab) -> str:
 
 
 def checklist(lab: Lab) -> Answer:
-    passed = sum(check.passed for check in experiments.checks(lab, lab))
+    passed = sum(check.passed for check in checks(lab, lab))
     return Answer(min(2, 6 - passed), f"It passes {passed} of the six.")
 
 

@@ -9,6 +9,7 @@ from knn_core.engine import reference
 from knn_ui.charts import curves, grids
 from knn_ui.lesson import answers
 from knn_ui.parts import blocks, experiments, maps
+from knn_ui.parts.checklist import show_checklist
 from knn_ui.session import navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.state import Pick
@@ -86,7 +87,7 @@ def second_dataset(lab: Lab) -> None:
 
 
 def checklist(lab: Lab) -> None:
-    experiments.show_checklist(lab, lab, remedies=False)
+    show_checklist(lab, lab, remedies=False)
     suits, fails = st.columns(2, border=True)
     suits.markdown(
         "**k-NN suits** data with a few meaningful features, boundaries of any shape, and answers that you must "

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from knn_core.export import to_csv
-from knn_ui.charts.figure import CONFIG
+from knn_ui.charts.figure import config
 from knn_ui.parts import markup
 from knn_ui.session import state
 from knn_ui.wording.text import md
@@ -31,7 +31,7 @@ def chart(figure: go.Figure, name: str, numbers: Callable[[], pd.DataFrame] | No
         large = {"size": 17}
         axis = {"tickfont": large, "title": {"font": large}}
         figure.update_layout(font=large, legend={"font": large}, xaxis=axis, yaxis=axis)
-    st.plotly_chart(figure, config=CONFIG, key=f"chart {name}", alt=name)
+    st.plotly_chart(figure, config=config(name, state.settings().pictures), key=f"chart {name}", alt=name)
     if numbers:
         download("This table as CSV", name, numbers)
 

@@ -4,16 +4,25 @@ from dataclasses import replace
 
 import streamlit as st
 
-from knn_core.evaluation.budget import Workload
+from knn_core.evaluation.budget import WORK, Estimate, Workload
+from knn_core.evaluation.uncertainty import sampling_margin
 from knn_ui.session import state, working
 from knn_ui.session.lab import Lab
 from knn_ui.wording.text import points
 
 
-def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool = False) -> Lab:
-    """The lab to run the experiment `name` in."""
-    place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work)
+def affordable(lab: Lab, name: str, work: Workload | None = None, *, all_training_rows: bool = False) -> Lab:
+    """The lab to run the experiment `name` in. Its work is that of `budget.WORK`, unless it depends on the data.
+
+    The name "test" is for the test rows' score, so that every page shows the same one.
+    """
+    lab = lab.set(max_train=None, max_scored=None)
+    place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work or WORK[name])
     if estimate is None:
+        return lab
+    plan = replace(estimate.plan, max_train=None) if all_training_rows else estimate.plan
+    scored = ("test rows", lab.sizes[1]) if name == "test" else ("training rows", estimate.all_rows)
+    if not plan.max_train and estimate.scored_rows >= scored[1]:
         return lab
     wishes = state.visit().exact
     row = place.container(horizontal=True, vertical_alignment="center", border=True)
@@ -22,14 +31,18 @@ def affordable(lab: Lab, name: str, work: Workload, *, all_training_rows: bool =
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Cancel, and show the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
-    plan = replace(estimate.plan, max_train=None) if all_training_rows else estimate.plan
-    fewer = (
-        f" The model holds only {estimate.train_rows:,} of them, which tends to lower scores." if plan.max_train else ""
-    )
-    row.markdown(
-        f"**A first estimate.** It scores {estimate.scored_rows:,} of about {estimate.all_rows:,} training rows, "
-        f"which adds up to ±{points(estimate.margin)}.{fewer}",
-        width="stretch",
-    )
+    row.markdown(f"**A first estimate.** {_what_it_lacks(lab, replace(estimate, plan=plan), *scored)}", width="stretch")
     row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))
     return lab.set(plan=plan)
+
+
+def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:
+    scored = min(estimate.scored_rows, total)
+    if estimate.plan.max_train:
+        return (
+            f"The model holds only {estimate.train_rows:,} of the {estimate.all_rows:,} training rows, and is scored "
+            f"on {scored:,} {rows}. The whole model may well do better."
+        )
+    is_accuracy = lab.measure.is_share and lab.measure.averages_rows
+    margin = f", which may move the score by {points(sampling_margin(scored, total))}" if is_accuracy else ""
+    return f"It scores a random {scored:,} of the {total:,} {rows}{margin}."

@@ -7,27 +7,16 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core import Comparison, NoiseCurve
-from knn_core.evaluation import checklist, features, noise
+from knn_core.evaluation import features, noise
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.luck import SplitLuck
 from knn_ui.charts import curves
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, markup
-from knn_ui.parts.controls import setter
-from knn_ui.session import address
 from knn_ui.session.lab import Lab
-from knn_ui.wording.text import md
 
 SCALING_NAMES, VOTE_NAMES = ("scaled", "raw"), ("equal voting", "weighted voting")
 _SMALL_CELLS = 20_000
-_REMEDIES: dict[str, tuple[str, dict[str, object], str]] = {
-    "scale": ("compare", {"compare": "scaling"}, "Compare scaled with raw"),
-    "choose_k": ("choose_k", {}, "Choose k"),
-    "baseline": ("compare", {"compare": "setup"}, "Find a better set-up"),
-    "classes": ("verdict", {}, "See the errors"),
-    "features": ("compare", {"compare": "keep", "keep_by": "select"}, "Keep fewer features"),
-    "test_size": ("choose_k", {"reveal": True}, "Reveal the split luck"),
-}
 
 
 def paired(first: Lab, second: Lab) -> Comparison:
@@ -123,25 +112,3 @@ def logistic_noise_curve(lab: Lab) -> NoiseCurve:
     """On the first draw alone: it is slow to fit, and only a yardstick."""
     scoring = {"score_on": score_on(lab), "measure": lab.measure.name}
     return compute(noise.linear_noise_curve, *lab.setup, lab.settings.kind, 1, **scoring)
-
-
-def checks(lab: Lab, for_features: Lab) -> list[checklist.Check]:
-    """`for_features` may sample fewer rows, since trying fewer features is the slow part."""
-    sweep, kept = lab.sweep(), for_features.keep_curve("select")
-    return checklist.checklist(
-        lab.split, lab.spec, sweep.capped(lab.k), sweep, lab.baselines(), kept, for_features.sweep()
-    )
-
-
-def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> None:
-    for check in checks(lab, for_features):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            mark = ":green-badge[✓ Yes]" if check.passed else ":red-badge[✗ No]"
-            st.markdown(f"{mark} **{check.title}.** {md(check.detail)}", width="stretch")
-            page, settings, label = _REMEDIES[check.code]
-            if (
-                remedies
-                and not check.passed
-                and st.button(label, icon=":material/arrow_forward:", on_click=setter(**settings))
-            ):
-                address.go_to(page)

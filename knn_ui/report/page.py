@@ -11,9 +11,10 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from knn_core import Dataset
-from knn_ui.charts import curves, grids
-from knn_ui.charts.figure import CONFIG
-from knn_ui.parts import experiments, maps
+from knn_ui.charts import curves
+from knn_ui.charts.figure import config
+from knn_ui.charts.verdict import confusion
+from knn_ui.parts import checklist, maps
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.viewer import component
@@ -81,25 +82,17 @@ def _settings(lab: Lab) -> str:
 
 
 def _verdict(lab: Lab) -> str:
-    checks = _items([f"{'✓' if c.passed else '✗'} {c.title}. {c.detail}" for c in experiments.checks(lab, lab)])
-    if not lab.settings.reveal:
-        return (
-            _paragraph(
-                sentences.verdict_by_cv(lab.sweep(), lab.k, lab.baselines()),
-                "The test rows were kept hidden.",
-            )
-            + checks
-        )
-    result = lab.evaluation()
-    text = _paragraph(
-        sentences.test_score(result),
-        sentences.against_baselines(result.accuracy, lab.baselines(on_test=True)),
+    checks = _items([f"{'✓' if c.passed else '✗'} {c.title}. {c.detail}" for c in checklist.checks(lab, lab)])
+    result = lab.evaluation() if lab.settings.reveal else lab.validation()
+    return (
+        _paragraph(checklist.headline(lab))
+        + (_chart(confusion(result), "confusion") if lab.task.votes else "")
+        + checks
     )
-    return text + _chart(grids.confusion(result), "confusion") + checks
 
 
 def _chart(figure: go.Figure, name: str) -> str:
-    return str(figure.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=name, validate=False))
+    return str(figure.to_html(config(name), include_plotlyjs=False, full_html=False, div_id=name, validate=False))
 
 
 def _paragraph(*texts: str) -> str:

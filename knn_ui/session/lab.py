@@ -15,6 +15,7 @@ from knn_core.evaluation import baselines, budget, features, sweep, verdict
 from knn_core.model import Model, fit_model
 from knn_core.splits import Split
 from knn_core.tasks import Measure, MeasureName, Rival, Task, task_of
+from knn_ui.jobs import needs
 from knn_ui.jobs.cache import compute
 from knn_ui.jobs.needs import searches_nothing
 from knn_ui.session import loading, state
@@ -50,6 +51,11 @@ def predicted_rows(
 
 def trained_model(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> Model:
     return fit_model(data, spec, knn.split_rows(data, plan).train)
+
+
+@needs.searches_nothing
+def first_estimate(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: budget.Workload) -> budget.Estimate | None:
+    return budget.first_estimate(data, spec, plan, work)
 
 
 def searched(experiment: Experiment, data: Dataset, spec: ModelSpec, plan: SplitPlan, k_max: int) -> knn.Evaluation:
@@ -113,7 +119,7 @@ class Lab:
         return compute(knn.split_rows, self.data, self.plan)
 
     def estimate(self, work: budget.Workload) -> budget.Estimate | None:
-        return budget.first_estimate(*self.setup, work)
+        return compute(first_estimate, *self.setup, work)
 
     def model(self) -> Model:
         return compute(trained_model, *self.setup)

@@ -17,7 +17,7 @@ ALIASES: dict[tuple[str, str], dict[str, str]] = {
     ("noise", "cause"): {"noise": "curve"},
     ("verdict", "classes"): {"verdict": "errors"},
     ("verdict", "shares"): {"verdict": "cutoff"},
-    ("verdict", "suspects"): {"verdict": "wrong"},
+    ("verdict", "suspects"): {"verdict": "wrong", "among": "training"},
     ("verdict", "time"): {"choose_k": "more"},
     ("predict", "report"): {"predict": "code"},
 }

@@ -116,6 +116,7 @@ class Settings:
     k_max: int = setting(50, "Try k up to", {top: str(top) for top in (30, 50, 100, 200, LARGEST_K)})
     reveal: bool = setting(False, "Test rows revealed", of_data=True)
     projector: bool = setting(False, "Projector mode", help="Larger type and markers.")
+    pictures: str = setting("png", "A chart's camera saves", {"png": "PNG", "svg": "SVG"})
 
     # Lesson
     step: int = setting(0, "Step", bounds=(0, 8), page="")
@@ -200,17 +201,12 @@ class Settings:
 
     # Verdict
     verdict: str = setting(
-        "classes",
+        "verdict",
         "Show",
-        {
-            "classes": "By class",
-            "shares": "Vote share",
-            "wrong": "Wrong rows",
-            "suspects": "Doubtful labels",
-            "time": "Speed",
-        },
+        {"verdict": "Verdict", "errors": "Errors", "cutoff": "Cut-off", "wrong": "Wrong rows"},
         page="verdict",
     )
+    among: str = setting("test", "Among", {"test": "Test rows", "training": "Training rows"}, page="verdict")
 
     # Predict
     predict: str = setting(

@@ -1,6 +1,6 @@
 """The computed sentences that say what a result means. They are plain text."""
 
-from knn_core import Comparison, Evaluation, ModelSpec, NoiseCurve, Sweep
+from knn_core import Comparison, ModelSpec, NoiseCurve, Sweep
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.luck import SplitLuck
 from knn_core.evaluation.uncertainty import standing
@@ -63,12 +63,6 @@ def against_baselines(value: float, rivals: Baselines) -> str:
     )
 
 
-def verdict_by_cv(sweep: Sweep, k: int, rivals: Baselines) -> str:
-    value = sweep.score_at(sweep.capped(k))
-    score = f"{sweep.measure.title} is {sweep.measure.format(value)}"
-    return f"By cross-validation at {k_scored(sweep, k)}, {score}. {against_baselines(value, rivals)}"
-
-
 def k_scored(sweep: Sweep, k: int) -> str:
     return f"k = {sweep.capped(k)}{' (the largest that the folds allow)' * (sweep.capped(k) < k)}"
 
@@ -112,14 +106,6 @@ def noise_against_k(noise: NoiseCurve) -> str:
     return (
         f"{noise_level(noise.kind, noise.levels[middle])}, k = 1 scores {scores[0]:.4f}, "
         f"and the best is k = {best} with {scores[best - 1]:.4f}."
-    )
-
-
-def test_score(result: Evaluation) -> str:
-    low, high = result.interval
-    return (
-        f"With k = {result.k}, the model gets {result.right:,} of {result.total:,} test rows right: "
-        f"{result.accuracy:.4f}, with a 95% interval of {low:.3f} to {high:.3f}."
     )
 
 

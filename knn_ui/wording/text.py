@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from knn_core.phrases import counted as counted
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit rewrites these even when escaped: emoji and icon codes, arrows and dashes, and web addresses.
@@ -22,12 +24,19 @@ def chart_text(text: object, longest: int = 60) -> str:
     return html.escape(whole if len(whole) <= longest else whole[: longest - 1] + "…", quote=False)
 
 
+def chart_names(names: Sequence[str], longest: int) -> list[str]:
+    """Shortened in the middle, and only as far as leaves them all different."""
+
+    def shortened(name: str, length: int) -> str:
+        return name if len(name) <= length else f"{name[: length // 2]}…{name[len(name) - (length - 1) // 2 :]}"
+
+    while len({shortened(name, longest) for name in names}) < len(set(names)):
+        longest += 4
+    return [html.escape(shortened(name, longest), quote=False) for name in names]
+
+
 def points(difference: float) -> str:
     return f"{100 * abs(difference):.1f} points"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def runs(numbers: Iterable[int]) -> str:
