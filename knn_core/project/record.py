@@ -5,6 +5,7 @@ from typing import Literal
 
 from knn_core.choices import Choices
 from knn_core.data import Dataset, ReadOptions, Table, build_dataset, read_table, sample_table
+from knn_core.data.simulation import Simulation, simulated_table
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan
 
@@ -52,6 +53,8 @@ class Project:
         The file of rows to predict.
     view : dict
         What else the pages showed, under the names and values of a link.
+    simulation : Simulation or None
+        For a sample that is drawn from a known truth: how it is drawn.
     """
 
     file: DataFile
@@ -67,9 +70,12 @@ class Project:
     sketch: tuple[tuple[float, float, str], ...] = ()
     new_rows: DataFile | None = None
     view: dict[str, list[str]] = field(default_factory=dict)
+    simulation: Simulation | None = None
 
     def table(self, reading: ReadOptions | None = None) -> Table:
         """Read the data: as it was read when saved, or else by `reading`."""
+        if self.simulation:
+            return simulated_table(self.simulation)
         if self.origin == "sample":
             return sample_table(self.file.name)
         return read_table(self.file.content, reading or self.file.reading, name=self.file.name)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from knn_ui import internals
-from knn_ui.session import guesses, links, navigation, state
+from knn_ui.session import links, navigation, state
 from knn_ui.session.released_links import Query, as_of_today, page_today
 from knn_ui.session.state import Trail, Visit
 
@@ -59,7 +59,7 @@ def query_of(visit: Visit) -> Query:
 def to_share(visit: Visit, page: str) -> str:
     """The page's address with every setting, and every guess about the data, written out."""
     link = visit.link
-    source = replace(link.source, choices=guesses.settled(visit.loaded.data)) if visit.loaded else link.source
+    source = replace(link.source, choices=visit.as_shown)
     link = replace(link, source=source, values=links.in_full(visit.settings, page) | dict(link.values))
     return f"{st.context.url or ''}?{urlencode(links.to_query(link, visit.secret), doseq=True)}"
 

@@ -8,14 +8,17 @@ from knn_core import Dataset
 from knn_core.data import Choices
 
 
-def settled(data: Dataset, choices: Choices | None = None) -> Choices:
-    """`choices`, by default the dataset's own, with what was guessed for `data` filled in."""
-    before = data.choices
-    choices = choices or before
+def settled(data: Dataset) -> Choices:
+    """The dataset's choices, with what was guessed filled in."""
+    return replace(data.choices, target=data.target, task=data.choices.task if data.choices.cut else data.task)
+
+
+def kept(choices: Choices, before: Choices, as_shown: Choices) -> Choices:
+    """`choices`, which were made from `before`. What both leave open stays as it was shown."""
     if choices.target is None and before.target is None:
-        choices = replace(choices, target=data.target)
-    if choices.target == data.target and not (choices.task or choices.cut or before.task or before.cut):
-        choices = replace(choices, task=data.task)
+        choices = replace(choices, target=as_shown.target)
+    if choices.target == as_shown.target and not (choices.task or choices.cut or before.task or before.cut):
+        choices = replace(choices, task=as_shown.task)
     return choices
 
 
@@ -25,12 +28,12 @@ def within(choices: Choices, columns: Collection[str]) -> Choices:
     def fits(name: str, value: Any) -> bool:
         return Choices(**{name: value}).named_columns <= set(columns)
 
-    kept: dict[str, Any] = {}
+    left: dict[str, Any] = {}
     for field in fields(Choices):
         value = getattr(choices, field.name)
         if field.default == ():
-            kept[field.name] = tuple(each for each in value if fits(field.name, (each,)))
+            left[field.name] = tuple(each for each in value if fits(field.name, (each,)))
         elif fits(field.name, value):
-            kept[field.name] = value
-    fitting = Choices(**kept)
+            left[field.name] = value
+    fitting = Choices(**left)
     return fitting if fitting.target == choices.target else replace(fitting, task=None, cut=None)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlencode
 
 from knn_core import ModelSpec, SplitPlan
 from knn_core.data import KINDS, Choices, ReadOptions
+from knn_core.data.simulation import Simulation
 from knn_ui.session import identity
 from knn_ui.session.link_values import field_types, from_texts, to_texts
 from knn_ui.session.released_links import OF_THIS_RELEASE, Query, as_of_today
@@ -16,6 +17,8 @@ from knn_ui.session.sources import SKETCH, UPLOAD, Source, shared_titles
 _SOURCE_PARTS: dict[str, type] = {"options": ReadOptions, "choices": Choices}
 _PART_OF = {each.name: part for part, record in _SOURCE_PARTS.items() for each in fields(record)}
 _TYPES = field_types(*_SOURCE_PARTS.values(), SplitPlan, ModelSpec, Settings)
+_OF_SIMULATION = {"rows": "rows", "features": "features", "spread": "noise", "share": "balance", "draw": "seed"}
+_TYPES |= {name: field_types(Simulation)[field] for name, field in _OF_SIMULATION.items()}
 _SEALED, _EXACT, _ROW = "own", "exact", "row."
 
 
@@ -53,7 +56,7 @@ def from_query(query: Mapping[str, Sequence[str]], secret: str = "") -> tuple[Li
     """
     source, texts_of = _unsealed(as_of_today(query), secret)
     values, row, notices = {}, {}, []
-    for name, texts in texts_of.items():
+    for name, texts in sorted(texts_of.items(), key=lambda item: item[0] != "data"):
         try:
             if name in OPTIONS:
                 values[name] = _setting(name, texts)
@@ -97,6 +100,9 @@ def _source_query(source: Source) -> Query:
             query |= {kind: [column for column, each in value if each == kind] for kind in KINDS}
         elif value != getattr(_SOURCE_PARTS[part](), name):
             query[name] = to_texts(value, _TYPES[name])
+    for name, its_field in _OF_SIMULATION.items():
+        if (value := getattr(source.simulation, its_field, None)) is not None:
+            query[name] = to_texts(value, _TYPES[name])
     return {name: texts for name, texts in query.items() if texts}
 
 
@@ -104,7 +110,10 @@ def _with_source_value(source: Source, name: str, texts: Sequence[str]) -> Sourc
     if name == "data":
         if texts[-1] not in shared_titles():
             raise ValueError(texts[-1])
-        return replace(source, key=texts[-1])
+        return Source(texts[-1])
+    if name in _OF_SIMULATION and source.simulation:
+        value = from_texts(texts, _TYPES[name])
+        return replace(source, simulation=replace(source.simulation, **{_OF_SIMULATION[name]: value}))
     if name in KINDS:
         return replace(source, choices=_read_as(source.choices, texts, name))
     if part := _PART_OF.get(name):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from knn_core import Attempt, Dataset, KnnError, progress
 from knn_core.data import Choices, ReadOptions, Table, build_dataset, read_table
+from knn_core.data.simulation import Simulation, simulated_table
 from knn_core.phrases import named
 from knn_ui.jobs import cache, needs
 from knn_ui.jobs.memory import NoRoomError
@@ -39,9 +40,15 @@ def choose(choices: Choices) -> None:
     """Ask for the same data under other choices. What they leave open stays as it was guessed."""
     visit = state.visit()
     source = source_in_hand(visit)
-    if visit.loaded and visit.loaded.source.key == source.key:
-        choices = guesses.settled(visit.loaded.data, choices)
+    if visit.source.key == source.key:
+        choices = guesses.kept(choices, visit.source.choices, visit.as_shown)
     visit.wanted = replace(source, choices=choices)
+
+
+def resimulate(simulation: Simulation) -> None:
+    """Ask for another draw of the simulated data. The settings stay."""
+    visit = state.visit()
+    visit.wanted = replace(visit.source, key=simulation.shape, simulation=simulation)
 
 
 def undo() -> None:
@@ -53,7 +60,7 @@ def undo() -> None:
 def restore(attempt: Attempt) -> None:
     """Go back to a pinned attempt."""
     visit = state.visit()
-    if visit.loaded and guesses.settled(visit.loaded.data) != attempt.choices:
+    if visit.as_shown != attempt.choices:
         visit.work.earlier.append(visit.source)
     visit.change(spec=attempt.spec, plan=attempt.plan, k=attempt.k, measure=attempt.measure)
     values = visit.changes | {name: visit.settings.get(name) for name in opening.SET_UP}
@@ -96,7 +103,7 @@ def _load_again(visit: Visit) -> None:
     """What the address names: in a new tab, or because the data has changed or gone since."""
     source, before, failure = visit.source, visit.loaded, visit.failure
     if before:
-        source = replace(source, choices=guesses.settled(before.data))
+        source = replace(source, choices=visit.as_shown)
         visit.loaded, visit.source = None, source
         visit.picks.clear()
     try:
@@ -177,13 +184,15 @@ def _with_content(visit: Visit, source: Source) -> Source:
 def _after_reading_anew(visit: Visit, source: Source, table: Table) -> Source:
     """Another reading keeps the choices about each column that is still there."""
     loaded, in_hand = visit.loaded, source_in_hand(visit)
+    if source.simulation != in_hand.simulation:
+        return replace(source, choices=guesses.within(source.choices, table.names)) if source.simulation else source
     if loaded is None or source.key != in_hand.key or source.options == in_hand.options:
         return source
     if loaded.source.key != source.key:
         return replace(source, choices=guesses.within(source.choices, table.names))
     if any(source.bare() == each for each in visit.work.earlier):
         return source
-    candidates = [guesses.settled(loaded.data)]
+    candidates = [visit.as_shown]
     if table.names != loaded.data.table.names:  # perhaps they are the columns of an earlier reading
         candidates += [each.choices for each in visit.work.earlier if each.options == source.options]
     choices = guesses.within(candidates[-1], table.names)
@@ -193,6 +202,8 @@ def _after_reading_anew(visit: Visit, source: Source, table: Table) -> Source:
 
 
 def _shared_table(source: Source) -> Table:
+    if source.simulation:
+        return cache.compute(simulated_table, source.simulation)
     return cache.compute(read_shared, source.key, source.options, version_of(source.key), size_of(source.key))
 
 

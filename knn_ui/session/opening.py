@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from knn_core import Attempt, Dataset, Project
+from knn_core import Attempt, Dataset, Project, starting_point
+from knn_core.tasks import task_of
 from knn_ui.jobs import cache
 from knn_ui.session import guesses, links
 from knn_ui.session.links import Link
@@ -15,12 +16,16 @@ SET_UP = [name for name, option in OPTIONS.items() if option.page is None and na
 
 
 def starting_settings(data: Dataset) -> Settings:
-    return Settings()
+    start = starting_point(data)
+    return Settings(start.spec, start.plan, start.k, start.measure)
 
 
 def fitted(settings: Settings, start: Settings, data: Dataset) -> Settings:
     """What does not fit the data falls back to where the data starts."""
-    return settings
+    measure = settings.measure if settings.measure in task_of(data).measures else start.measure
+    return settings.set(
+        measure=measure, interest=settings.spec.interest if settings.spec.interest in data.classes else None
+    )
 
 
 def teachers_project(source: Source) -> Project | None:
@@ -63,7 +68,7 @@ def adopt(visit: Visit, loaded: Loaded, start: Settings, project: Project | None
         visit.exact.clear()
         visit.row = visit.row if source.key == visit.source.key else {}
     visit.source, visit.start, visit.settings, visit.stated = source, start, fitted(settings, start, data), set()
-    visit.loaded, visit.wanted, visit.failure = loaded, None, None
+    visit.loaded, visit.wanted, visit.failure, visit.as_shown = loaded, None, None, guesses.settled(data)
     if project and work is None:
         take_over(visit.work, project)
 
@@ -84,9 +89,8 @@ def remember(visit: Visit) -> None:
 
 def attempt(visit: Visit, name: str) -> Attempt:
     """The tab's set-up, for `visit.work.pin`."""
-    assert visit.loaded
     settings = visit.settings
-    return Attempt(name, guesses.settled(visit.loaded.data), settings.spec, settings.plan, settings.k, settings.measure)
+    return Attempt(name, visit.as_shown, settings.spec, settings.plan, settings.k, settings.measure)
 
 
 def count_look(visit: Visit) -> None:

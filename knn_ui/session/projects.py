@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 
-from knn_core import SAMPLES, DataFile, KnnError, ModelSpec, Project, SplitPlan, open_project, save_project
+from knn_core import DataFile, KnnError, ModelSpec, Project, SplitPlan, open_project, save_project
 from knn_core.maps.sketch import CLASSES, MOST_POINTS, SIDE
 from knn_ui.jobs import memory
-from knn_ui.session import guesses, links, opening, uploads
+from knn_ui.session import links, opening, uploads
 from knn_ui.session.settings import OPTIONS
 from knn_ui.session.sources import SKETCH, Source, teacher_file
 from knn_ui.session.state import Visit
@@ -20,10 +20,11 @@ def saver(visit: Visit) -> Callable[[], bytes]:
     source, settings, work, new_rows = visit.loaded.source, visit.settings, visit.work, visit.new_rows
     others = {name: settings.get(name) for name in OPTIONS if name not in {*_STORED_BY_NAME, "projector"}}
     view = links.to_query(replace(visit.link, source=Source(), values=others))
+    is_built_in = not (source.is_private or source.is_teachers)
     project = Project(
-        DataFile(source.key) if source.key in SAMPLES else _file_of(source),
-        "sample" if source.key in SAMPLES else "sketch" if source.key == SKETCH else "file",
-        guesses.settled(visit.loaded.data),
+        DataFile(source.key) if is_built_in else _file_of(source),
+        "sample" if is_built_in else "sketch" if source.key == SKETCH else "file",
+        visit.as_shown,
         settings.spec,
         settings.plan,
         settings.k,
@@ -34,6 +35,7 @@ def saver(visit: Visit) -> Callable[[], bytes]:
         visit.owner.sketch.points,
         _file_of(new_rows) if new_rows else None,
         {name: texts for name, texts in view.items() if name not in ("data", "v")},
+        source.simulation,
     )
     return lambda: save_project(_with_teachers_data(project, source) if source.is_teachers else project)
 
@@ -43,7 +45,9 @@ def open_in(visit: Visit, content: bytes) -> None:
     with memory.room_for(0):  # which grows once the zip has stated its sizes
         project, owner = open_project(content), visit.owner
     _require_drawable(project)
-    if project.origin == "sample":
+    if project.simulation:
+        source = Source(project.simulation.shape, simulation=project.simulation)
+    elif project.origin == "sample":
         project.table()  # refuses a sample that this release lacks
         source = Source(project.file.name)
     elif project.origin == "sketch":
@@ -76,7 +80,9 @@ def _with_teachers_data(project: Project, source: Source) -> Project:
         return replace(project, file=replace(project.file, content=path.read_bytes()))
     inner = open_project(path)
     origin = "file" if inner.origin == "sketch" else inner.origin
-    return replace(project, origin=origin, file=replace(inner.file, reading=source.options))
+    return replace(
+        project, origin=origin, simulation=inner.simulation, file=replace(inner.file, reading=source.options)
+    )
 
 
 def _require_drawable(project: Project) -> None:

@@ -24,16 +24,21 @@ ALIASES: dict[tuple[str, str], dict[str, str]] = {
 
 OF_THIS_RELEASE = {"v": ["2"]}  # in every address that the app writes
 
-# Release 1 started every dataset alike. The samples still start so; a teacher's file may not.
-_AS_IN_RELEASE_1 = {"k": ["5"], "measure": ["accuracy"], "balance": ["0"], "learn": ["none"], "by": ["rows"]}
+_SAMPLES_OF_1 = {"wine", "breast_cancer", "penguins", "iris", "digits", "moons", "circles", "blobs"}
+_NAMES_OF_1 = {
+    *("data", "target", "use", "ignore", "number", "category", "as_typed", "missing", "cut", "encoding", "separator"),
+    *("decimal", "header_line", "sheet", "k", "scaling", "metric", "p", "weights", "ties", "gaps", "reduce", "keep"),
+    *("test_share", "scheme", "folds", "seed", "stratify", "group_identical", "measure", "k_max", "reveal"),
+    *("projector", "step", "boundary", "view", "x", "y", "refit", "pair", "other_k", "other_metric", "compare"),
+    *("keep_by", "kind", "noise", "level", "verdict", "predict"),
+}
+_START_OF_1 = {"k": ["5"], "measure": ["accuracy"], "balance": ["0"]}  # whatever the data
 
 
 def as_of_today(query: Mapping[str, Sequence[str]]) -> Query:
     today = {name: list(texts) for name, texts in query.items()}
-    source = Source(today.get("data", [""])[-1])
-    if "v" not in today and source.is_teachers and not source.is_project:
-        was_shared = "k_max" in today and "measure" in today  # so it did open, which it could only with classes
-        today = _AS_IN_RELEASE_1 | ({"task": ["classification"]} if was_shared else {}) | today
+    if query and query.keys() <= _NAMES_OF_1:
+        today = _taken_for_granted_in_1(query) | today
     for name, instead in _aliases_in(query).items():
         del today[name]
         today |= {other: [text] for other, text in instead.items()}
@@ -52,3 +57,14 @@ def _aliases_in(query: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]
         for (name, released), instead in ALIASES.items()
         if name in query and query[name][-1] == released and released not in (OPTIONS[name].choices or ())
     }
+
+
+def _taken_for_granted_in_1(query: Mapping[str, Sequence[str]]) -> Query:
+    source = Source(query.get("data", ["wine"])[-1])
+    is_a_file = source.is_teachers and not source.is_project
+    if not (is_a_file or source.key in _SAMPLES_OF_1):
+        return {}
+    is_from_share = "k_max" in query and (is_a_file or "target" in query)  # so it did open, and that took classes
+    return (
+        _START_OF_1 | ({"task": ["classification"]} if is_from_share else {}) | ({"by": ["rows"]} if is_a_file else {})
+    )

@@ -1,11 +1,14 @@
-"""Where a dataset comes from: a sample, one of the teacher's files, or a visitor's own bytes."""
+"""Where a dataset comes from: a sample, a simulation, one of the teacher's files, or a visitor's own bytes."""
 
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
 from knn_core import SAMPLES, KnnError
 from knn_core.data import Choices, ReadOptions, Table, read_table, sample_table
+from knn_core.data.shapes import SHAPES, ShapeName
+from knn_core.data.simulation import Simulation
 from knn_core.project import SUFFIX, Project, open_project
 
 UPLOAD, SKETCH = "upload", "sketch"
@@ -15,11 +18,16 @@ _TEACHER = "file:"
 
 @dataclass(frozen=True)
 class Source:
-    key: str = "wine"  # a sample's name, file:NAME, upload:DIGEST or sketch
+    key: str = "wine"  # a sample's or a simulated shape's name, file:NAME, upload:DIGEST or sketch
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: Choices = field(default_factory=Choices)
     name: str = ""  # of a visitor's own data
     content: bytes | None = field(default=None, repr=False)  # of the same, while it is in hand
+    simulation: Simulation | None = None
+
+    def __post_init__(self) -> None:
+        if self.key in SHAPES and self.simulation is None:
+            object.__setattr__(self, "simulation", Simulation(cast(ShapeName, self.key)))
 
     @property
     def kind(self) -> str:
@@ -40,6 +48,8 @@ class Source:
 
     @property
     def title(self) -> str:
+        if self.simulation:
+            return self.simulation.title
         return SAMPLES[self.key].title if self.key in SAMPLES else self.name or self.key.removeprefix(_TEACHER)
 
     def bare(self) -> "Source":
@@ -63,7 +73,7 @@ def teacher_files() -> dict[str, Path]:
 
 
 def shared_titles() -> dict[str, str]:
-    return {key: Source(key).title for key in (*teacher_files(), *SAMPLES)}
+    return {key: Source(key).title for key in (*teacher_files(), *SAMPLES, *SHAPES)}
 
 
 def version_of(key: str) -> int:

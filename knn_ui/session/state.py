@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from knn_core import Dataset, KnnError
-from knn_core.data import Table
+from knn_core.data import Choices, Table
 from knn_ui import internals
 from knn_ui.session import identity
 from knn_ui.session.links import Link
@@ -60,6 +60,7 @@ class Visit:
     session: str
     secret: str = field(repr=False)
     source: Source = field(default_factory=Source)  # the dataset that the settings are for; bare
+    as_shown: Choices = field(default_factory=Choices)  # its choices, with what was guessed filled in
     settings: Settings = field(default_factory=Settings)
     start: Settings = field(default_factory=Settings)  # what the app opens with on that dataset
     stated: set[str] = field(default_factory=set)  # settings to keep, while the starting point is not yet known
@@ -123,6 +124,7 @@ class Visit:
         if self.loaded and self.loaded.source.bare() != link.source.bare():
             self.loaded, self.just_left = None, self.loaded
         self.source, self.wanted, self.failure, self.remembered = link.source.bare(), None, None, None
+        self.as_shown = self.as_shown if self.loaded else link.source.choices
         self.start = self.start if self.loaded else Settings()
         self.settings, self.stated = self.start.set(**link.values), set() if self.loaded else set(link.values)
         self.exact, self.row = set(link.exact), dict(link.row)
