@@ -4,7 +4,19 @@ import os
 import subprocess
 import sys
 
-PARTS = ("search", "wide", "estimators", "experiments", "reading", "survey", "browser", "load", "keeping", "needs")
+PARTS = (
+    "search",
+    "wide",
+    "estimators",
+    "experiments",
+    "maps",
+    "reading",
+    "survey",
+    "browser",
+    "load",
+    "keeping",
+    "needs",
+)
 
 if __name__ == "__main__":
     # Where these are set for an old OpenBLAS, they would slow the peers down.

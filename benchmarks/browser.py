@@ -55,8 +55,29 @@ _K_STEPS = """async (slider) => {
   }
   return times;
 }"""
+_POINTER_MOVES = """async (map) => {
+  const times = [], { x, y, width, height } = map.getBoundingClientRect();
+  for (let along = 0.2; along < 0.9; along += 0.02) {
+    await new Promise((done) => setTimeout(done, 30));
+    const start = performance.now();
+    map.dispatchEvent(new PointerEvent('pointermove', { clientX: x + along * width, clientY: y + height / 2 }));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push((performance.now() - start) / 1000);
+  }
+  return times;
+}"""
+_MAPS = {
+    "wine": "data=wine",
+    "moons": "data=moons",
+    "digits": "data=digits",
+    "diabetes, a map": "data=diabetes",
+    "diabetes, a curve": "data=diabetes&view=features&x=bmi&y=bmi",
+}
 _LINK = "[...document.querySelectorAll('[data-testid=stTopNavLink]')].find((a) => a.innerText.trim() === '{}').click()"
-_STEP = "document.querySelector('[data-testid=stNumberInputStep{}]').click()"
+_STEP = """{{
+  const slider = document.querySelector('[data-testid=stBidiComponentIsolated]')?.shadowRoot?.querySelector('input');
+  if (slider) slider.step{0}(), slider.oninput(), slider.onchange();
+  else document.querySelector('[data-testid=stNumberInputStep{0}]').click(); }}"""
 _CLICK = """{{
   const map = document.querySelector('[data-testid=stBidiComponentIsolated]').shadowRoot.querySelector('.map');
   const box = map.getBoundingClientRect();
@@ -109,14 +130,16 @@ def cached_pages(browser: Browser, folder: Path) -> None:
 
 
 def live_map(browser: Browser) -> None:
-    heading("The live map", "Data", "A step of k to its frame", "A click to its explanation")
+    columns = "A step of k to its frame", "The pointer to its neighbours", "A click to its explanation"
+    heading("The live map", "Data", *columns)
     page = new_page(browser)
     with serve() as server:
-        for sample in ("wine", "digits"):
-            visit(page, f"{server.url}/boundary?data={sample}")
-            clicks = [time_action(page, _CLICK.format(x)) for x in range(100, 600, 55)]
+        for name, query in _MAPS.items():
+            visit(page, f"{server.url}/boundary?{query}")
+            moves = page.locator("canvas.map").evaluate(_POINTER_MOVES)
+            clicks = [time_action(page, _CLICK.format(x)) for x in range(100, 400, 35)]
             steps = page.locator(".viewer input").evaluate(_K_STEPS)
-            row(sample, seconds(statistics.median(steps)), seconds(statistics.median(clicks)))
+            row(name, *(seconds(statistics.median(times)) for times in (steps, moves, clicks)))
     page.close()
 
 

@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 import knn_core as knn
-from benchmarks.timing import REAL_FILES, heading, ratios, row, seconds, synthetic, timed
+from benchmarks.timing import heading, ratios, row, seconds, synthetic, timed
 from knn_core.evaluation.setups import GRID_METRICS
 from knn_core.maps.frame import grid_positions
 
@@ -111,16 +111,7 @@ def grids() -> None:
     best_setup("1,000 × 20", synthetic(1000, 20))
 
 
-def agreement() -> None:
-    heading("Agreement of the default view, k = 5", "Data", "View", "Test rows that agree")
-    files = sorted(path for path in REAL_FILES.glob("*") if path.suffix != ".json")
-    for data in (*map(knn.load_sample, ("wine", "penguins", "breast_cancer", "digits")), *map(knn.load_dataset, files)):
-        chart = knn.decision_map(data, k_max=5, resolution=250)
-        row(f"`{data.name}`", chart.view.kind, f"{chart.agreement_at(5):.1%}")
-
-
 def main() -> None:
     sweeps()
     maps()
     grids()
-    agreement()

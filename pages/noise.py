@@ -1,7 +1,5 @@
 """What noise does to k-NN."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -17,7 +15,6 @@ from knn_ui.parts.reveal import reveal_button
 from knn_ui.session import lab as labs
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
-from knn_ui.viewer.pictures import look_for, noisy_picture
 from knn_ui.wording import sentences
 
 ABOUT = {
@@ -69,10 +66,8 @@ def before_and_after(lab: Lab) -> None:
     bound = state.bind(f"level {kind}", level, lambda new: visit.change(level=NOISE_KINDS[kind].levels.index(new)))
     st.select_slider(curves.LEVEL_TITLES[kind], levels, width=360, **bound)
     lab = affordable(lab.set(refit=False), "noise maps", Workload(searches=20, fits=10, extra_columns=100))
-    picture, hit = compute(noisy_picture, *lab.setup, look_for(lab), kind, level)
-    before, after = maps.panel_for(maps.picture_for(lab)), maps.panel_for(picture)
-    after = replace(after, title=f"after: {after.title}", marked=hit, marked_as=MARKED_AS.get(kind, ""))
-    maps.pair_of_maps(lab, "before and after", (replace(before, title=f"before: {before.title}"), after))
+    after = maps.noisy_panel(lab, kind, level, marked_as=MARKED_AS.get(kind, ""))
+    maps.pair_of_maps(lab, "before and after", (maps.panel(lab, "Before"), after))
     blocks.note(ABOUT[kind], "" if kind in MARKED_AS else "Every row is affected, so none is marked.")
 
 

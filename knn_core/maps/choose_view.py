@@ -1,7 +1,7 @@
-"""Makes the view that was asked for, or picks one without looking at the test rows."""
+"""Makes the view that was asked for, or picks the simplest that is true to the model. No test row's target is used."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -9,60 +9,60 @@ from knn_core import progress
 from knn_core.arrays import Ints
 from knn_core.errors import require_choice
 from knn_core.maps.feature_view import best_pairs, feature_view
+from knn_core.maps.paint import Painter
 from knn_core.maps.plane_view import lda_view, pca_view
+from knn_core.maps.truth import known_truth, with_fixed_axes
 from knn_core.maps.unfolded_view import FEWEST_ROWS, unfolded_view
-from knn_core.maps.view import View
+from knn_core.maps.view import MOST_TEST_DRAWN, PATCH, View
 from knn_core.model import Model
 
-VIEWS = ("auto", "features", "pca", "lda", "unfolded")  # from the simplest on
+ViewName = Literal["auto", "features", "pca", "lda", "unfolded"]  # from the simplest on
+VIEWS: tuple[ViewName, ...] = get_args(ViewName)
 GOOD_AGREEMENT = 0.95
-_JUDGING_K = 5  # fixed, so that the view stays put while k moves
-_JUDGED_ROWS = 600
+_JUDGING_KS = 1, 5, 25  # fixed, so that the view stays put while k moves
+_TURNS = np.linspace(0, 2 * np.pi, 6, endpoint=False)
+_RIM = 1.3 * PATCH * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])  # a little wide, to allow for whole pixels
 
 
-def make_view(model: Model, kind: str, features: tuple[str, ...] | None = None) -> View:
+def make_view(model: Model, kind: str, test_rows: Ints, features: tuple[str, ...] | None = None) -> View:
+    """Fitted on the model's training rows. Test rows are drawn on it, and judge the automatic choice."""
     require_choice("view", kind, VIEWS)
+    drawn = test_rows[:MOST_TEST_DRAWN]
     has_a_plane = min(model.train.shape) >= 2 and len(model.data.features) > 1
+    if kind == "auto" and not features and known_truth(model.data):
+        features = model.data.features[:2]  # the same for every draw
     if kind == "features" or not has_a_plane or (features and kind == "auto"):
-        return feature_view(model, features or best_pairs(model, 1)[0])
+        return with_fixed_axes(feature_view(model, features or best_pairs(model, 1)[0]))
     if kind == "auto":
-        return _simplest_good_view(model)
-    return {"pca": pca_view, "lda": lda_view, "unfolded": unfolded_view}[kind](model)
+        return _simplest_good_view(model, drawn)
+    if kind == "unfolded":
+        return unfolded_view(model, drawn)
+    return pca_view(model) if kind == "pca" else lda_view(model)
 
 
-def _simplest_good_view(model: Model) -> View:
-    pair = best_pairs(model, 1)[0]
-    if len(model.data.features) == 2 or len(model.rows) < FEWEST_ROWS:
-        return feature_view(model, pair)
-    trials = _hold_outs(model)
-    makers: list[Callable[[Model], View]] = [lambda each: feature_view(each, pair), pca_view, lda_view]
-    shares = []
-    for make in progress.steps(makers):
-        shares.append(float(np.concatenate([_agrees(make(rest), rest, rows) for rest, rows in trials]).mean()))
-        if shares[-1] >= GOOD_AGREEMENT:
-            return make(model)
-    sheet = unfolded_view(model)
-    unseen = np.arange(len(sheet.landmarks), len(model.rows))[:_JUDGED_ROWS]
-    if _agrees(sheet, *_without(model, unseen)).mean() > max(shares):
-        return sheet
-    return makers[int(np.argmax(shares))](model)
+def _simplest_good_view(model: Model, test_rows: Ints) -> View:
+    pair = feature_view(model, best_pairs(model, 1)[0])
+    if pair.is_whole or len(model.rows) < FEWEST_ROWS:
+        return pair
+    judged = test_rows if len(test_rows) else model.rows[:MOST_TEST_DRAWN]
+    makers: list[Callable[[Model], View]] = [lambda _: pair, pca_view, lda_view]
+    with progress.stretch(0, 0.4):
+        for make in progress.steps(makers):
+            if _is_good(view := make(model), judged):
+                return view
+    with progress.stretch(0.4, 1):
+        return unfolded_view(model, test_rows)
 
 
-def _hold_outs(model: Model) -> list[tuple[Model, Ints]]:
-    """Quarters of the training rows, as many as it takes to judge enough of them."""
-    size = min(_JUDGED_ROWS, -(-len(model.rows) // 4))
-    places = np.arange(len(model.rows))
-    return [_without(model, places[start : start + size]) for start in places[:_JUDGED_ROWS:size]]
-
-
-def _without(model: Model, places: Ints) -> tuple[Model, Ints]:
-    rest = replace(model, rows=np.delete(model.rows, places), train=np.delete(model.train, places, axis=0))
-    return rest, model.rows[places]
-
-
-def _agrees(view: View, model: Model, rows: Ints) -> np.ndarray:
-    """Whether the model says the same for each row as for the spot where the row is drawn."""
-    X = model.data.X[rows]
-    both = np.vstack([model.space.points(X), view.lift(view.place(X))])
-    own, drawn = model.predict(both, min(_JUDGING_K, len(model.rows))).predicted.reshape(2, -1)
-    return own == drawn
+def _is_good(view: View, rows: Ints) -> bool:
+    """Whether nearly every row has the model's own answer for it under its whole marker."""
+    painter, frame = Painter(view), view.frame
+    ks, cells = np.unique(np.minimum(_JUDGING_KS, len(view.model.rows))), painter.cells
+    own, spots = cells.predicted(painter.cells_of_rows(rows, ks)), frame.to_unit(view.place_rows(rows))
+    agrees = np.ones(own.shape, bool)
+    for offset in ([0, 0], *_RIM):
+        positions = frame.corner + frame.size * (spots + offset).clip(0, 1)
+        agrees &= cells.agree(own, cells.predicted(painter.cells_at(positions, ks)))
+        if agrees.mean(axis=0).min() < GOOD_AGREEMENT:
+            return False
+    return True

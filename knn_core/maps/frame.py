@@ -1,6 +1,7 @@
 """The rectangle that a map covers, and its pixels."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,7 @@ class Axis:
     high: float
     meaning: str = ""  # in plain text
     bands: tuple[str, ...] = ()  # for a category: band i is centred on i
+    kind: Literal["number", "date", "plain"] = "number"  # a date counts days since 1970; a plain axis has no units
 
     def pixel_centres(self, resolution: int) -> Floats:
         return self.low + (np.arange(resolution) + 0.5) * (self.high - self.low) / resolution
@@ -43,7 +45,11 @@ class Frame:
 
     def to_unit(self, positions: Floats) -> Floats:
         """From 0 to 1 along each axis. A position beyond the frame is drawn at its edge."""
-        return np.clip((positions - self.corner) / self.size, 1e-6, 1 - 1e-6)
+        return np.clip(self.relative(positions), 1e-6, 1 - 1e-6)
+
+    def relative(self, positions: Floats) -> Floats:
+        """As `to_unit`, but beyond 0 and 1 for a position beyond the frame."""
+        return (positions - self.corner) / self.size
 
     def pixel_of(self, positions: Floats, resolution: int) -> tuple[Ints, Ints]:
         """The grid's (row, column) under each position. Row 0 is at the bottom."""

@@ -1,18 +1,18 @@
-"""Turns a view into a grid of votes, for many values of k at once."""
+"""Turns a view into a grid of answers, for many values of k at once."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from knn_core import progress
-from knn_core.arrays import Floats, Ints, frozen, kernel_input
-from knn_core.engine.search import Neighbors
-from knn_core.maps.cells import vote_all_cells
-from knn_core.maps.frame import grid_positions
+from knn_core.arrays import Floats, Ints, frozen
+from knn_core.maps.cells import Cells, cells_of
 from knn_core.maps.plane_paint import paint_plane
-from knn_core.maps.view import View
-from knn_core.tasks.vote import Ballot
+from knn_core.maps.refit import refitted
+from knn_core.maps.view import View, every_pixel
+from knn_core.model import Model
 
 _CELLS_A_SEARCH = 2_000_000
 _QUICK_SECONDS, _SLOW_SECONDS = 0.1, 0.7
@@ -21,66 +21,101 @@ _FAIR, _COARSEST = 120, 60
 
 @dataclass(frozen=True, eq=False)
 class Painter:
-    """The model that a picture shows: the full one, or one refitted on the view's two axes."""
+    """Paints the full model on a view, or one that is refitted on the view's two axes."""
 
+    has_k: ClassVar[bool] = True
     view: View
-    refit: bool
+    refit: bool = False
 
     @cached_property
-    def train(self) -> Floats:
-        model = self.view.model
-        return self.view.flatten(self.view.place(model.data.X[model.rows])) if self.refit else model.train
+    def model(self) -> Model:
+        """The one that the picture shows."""
+        return refitted(self.view) if self.refit else self.view.model
+
+    @cached_property
+    def cells(self) -> Cells:
+        return cells_of(self.view.model)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the picture is all of the full model, so that the two cannot disagree."""
+        view = self.view
+        keeps_distance = view.kind == "features" and view.model.spec.reduce == view.model.spec.learn == "none"
+        return view.is_whole and (not self.refit or keeps_distance)
 
     def points_at(self, positions: Floats) -> Floats:
         return self.view.flatten(positions) if self.refit else self.view.lift(positions)
 
-    def neighbors(self, points: Floats, k: int) -> Neighbors:
-        return self.view.model.space.index(self.train).search(points, k)
+    def cells_at(self, positions: Floats, ks: Ints) -> Any:
+        """(positions, ks) the picture's answers."""
+        return self._cells_for(self.model, self.points_at(positions), ks)
 
-    def cells(self, neighbors: Neighbors, ks: Ints) -> Ints:
-        """(queries, ks)"""
-        cells = np.empty((len(neighbors.indices), len(ks)), np.uint16)
-        found = kernel_input(neighbors.indices, np.int64), kernel_input(neighbors.distances)
-        vote_all_cells(self._ballot(ks), kernel_input(self.view.model.targets, np.int64), *found, ks, cells)
-        return cells
+    def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
+        """(rows, ks) the full model's answers for rows of the dataset, which the picture is held against."""
+        return self._cells_for(self.view.model, self.view.model.points_of(rows), ks)
 
-    def paint(self, ks: Ints, resolution: int) -> Ints:
+    def stand_ins(self, xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
+        return every_pixel(xs, ys) if self._is_refitted_sheet else self.view.stand_ins(xs, ys)
+
+    def paint(self, ks: Ints, resolution: int) -> Any:
         """(rows from the bottom, columns, ks)"""
         xs, ys = (axis.pixel_centres(resolution) for axis in (self.view.frame.x, self.view.frame.y))
+        shape = resolution, resolution, len(ks)
         if not self._is_euclidean_plane:
-            return frozen(self._search_each_pixel(xs, ys, ks))
-        cells = np.empty((resolution, resolution, len(ks)), np.uint16)
+            return np.broadcast_to(self._search_each_pixel(xs, ys, ks), shape)
+        cells: Any = np.empty(shape, self.cells.dtype)
         corners = self.points_at(np.array([[xs[0], ys[0]], [xs[-1], ys[0]], [xs[0], ys[-1]]]))
-        paint_plane(self.train, self.view.model.targets, corners, ks, lambda: self._ballot(ks), cells)
+        paint_plane(self.model.train, self.cells.labels, corners, ks, lambda: self.cells.poll(int(ks[-1])), cells)
         return frozen(cells)
 
     def quick_resolution(self, k_max: int, finest: int) -> int:
         """One that needs no wait, or a short one where that is too coarse. Larger pixels are still exact."""
-        frame, (rows, columns) = self.view.frame, self.train.shape
-        if self._is_euclidean_plane or frame.x.bands or frame.y.bands:
+        if self._is_euclidean_plane or not self._is_flat:  # pixels share their searches
             return finest
-        scanning = rows * (columns + 6) * self.view.model.spec.relative_cost * 1.2e-11
+        rows, columns = self.model.train.shape
+        scanning = rows * (columns + 6) * self.model.spec.relative_cost * 1.2e-11
         voting = k_max * (3e-8 + columns * 5e-10 + k_max * 2e-10)
         quick, slow = np.sqrt(np.array([_QUICK_SECONDS, _SLOW_SECONDS]) / (scanning + voting))
         return int(np.clip(max(quick, min(slow, _FAIR)), _COARSEST, finest))
 
     @property
+    def _is_refitted_sheet(self) -> bool:
+        return self.refit and self.view.kind == "unfolded"
+
+    @property
+    def _is_flat(self) -> bool:
+        return self.view.is_flat or self._is_refitted_sheet
+
+    @property
     def _is_euclidean_plane(self) -> bool:
-        flat = self.view.is_flat or (self.refit and self.view.kind == "unfolded")
-        squares_fit = 1e-140 < max(self.train.max(), -self.train.min()) < 1e140
-        return flat and self.view.model.spec.metric == "euclidean" and bool(squares_fit)
+        train = self.model.train
+        return (
+            self._is_flat and self.model.spec.metric == "euclidean" and 1e-140 < max(train.max(), -train.min()) < 1e140
+        )
 
-    def _ballot(self, ks: Ints) -> Ballot:
-        model = self.view.model
-        return model.task.ballot(model.targets, int(ks[-1]))
+    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
+        return self.cells.of_neighbors(model.neighbors(points, int(ks[-1])), ks)
 
-    def _search_each_pixel(self, xs: Floats, ys: Floats, ks: Ints) -> Ints:
-        xs, columns = np.unique(self.view.distinct_along(0, xs), return_inverse=True)
-        ys, rows = np.unique(self.view.distinct_along(1, ys), return_inverse=True)
-        positions, k = grid_positions(xs, ys), int(ks[-1])
-        at_once = max(4096, _CELLS_A_SEARCH // (self.view.model.train.shape[1] + k))
-        parts = [
-            self.cells(self.neighbors(self.points_at(positions[start : start + at_once]), k), ks)
-            for start in progress.steps(range(0, len(positions), at_once))
-        ]
-        return np.concatenate(parts).reshape(len(ys), len(xs), len(ks))[np.ix_(rows, columns)]
+    def _search_each_pixel(self, xs: Floats, ys: Floats, ks: Ints) -> Any:
+        positions, taken = self.stand_ins(xs, ys)
+        at_once = max(4096, _CELLS_A_SEARCH // (self.view.model.train.shape[1] + int(ks[-1])))
+        starts = progress.steps(range(0, len(positions), at_once))
+        return np.concatenate([self.cells_at(positions[start : start + at_once], ks) for start in starts])[taken]
+
+
+class LinearPainter(Painter):
+    """Paints the task's linear rival, fitted on the points of the view's model. It has one answer, whatever k is."""
+
+    has_k = False
+
+    @property
+    def _is_euclidean_plane(self) -> bool:
+        return False
+
+    def quick_resolution(self, k_max: int, finest: int) -> int:
+        return int(np.clip(np.sqrt(_CELLS_A_SEARCH / self.model.train.shape[1]), _COARSEST, finest))
+
+    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
+        if not len(points):
+            return np.empty((0, 1), self.cells.dtype)
+        return self.cells.of_answers(model.task.rival_answers("linear", model.train, model.targets, points))[:, None]

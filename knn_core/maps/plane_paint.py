@@ -15,8 +15,8 @@ from knn_core.arrays import Floats, Ints, kernel_input
 from knn_core.engine import pool
 from knn_core.engine.distance import measure_lengths, offer
 from knn_core.engine.jit import helper, kernel, subroutine
+from knn_core.maps.cells import Poll
 from knn_core.maps.plane_walk import Plane, Walker, new_walker, spot_of, walk
-from knn_core.tasks.vote import Ballot
 
 _SMALL_TILE = 14
 
@@ -32,7 +32,7 @@ class _Scratch(NamedTuple):
 
 
 def paint_plane(
-    train: Floats, labels: Ints, corners: Floats, ks: Ints, new_ballot: Callable[[], Ballot], cells: Ints
+    train: Floats, labels: Ints, corners: Floats, ks: Ints, new_poll: Callable[[], Poll], cells: Ints
 ) -> None:
     """`corners` holds the points under the bottom-left, bottom-right and top-left pixels."""
     size, rows, k = len(cells), len(train), int(ks[-1])
@@ -43,7 +43,7 @@ def paint_plane(
 
     def paint(tile: tuple[tuple[int, int], ...]) -> None:
         depths = size.bit_length() + 1
-        ballot = new_ballot()
+        poll = new_poll()
         scratch = _Scratch(
             tiles=np.empty((4 * depths, 5), np.int64),
             rivals=np.empty((depths, rows), np.uint32),
@@ -51,14 +51,14 @@ def paint_plane(
             squares=np.empty(rows),
             near_rows=np.empty(k, np.uint32),
             near=np.empty(k),
-            walker=new_walker(rows, ks, ballot),
+            walker=new_walker(rows, ks, poll, cells.dtype),
         )
         scratch.tiles[0], scratch.rivals[0], scratch.counts[0] = (
             (*tile[0], *tile[1], 0),
             np.arange(rows),
             rows,
         )
-        _paint(plane, scratch, ballot, cells)
+        _paint(plane, scratch, poll, cells)
 
     edges = np.unique(np.linspace(0, size, 5).astype(int)).tolist()
     pool.run_each(paint, list(product(pairwise(edges), repeat=2)), cost=min(size**2 * k * 8, pool.LONGEST_TASK))
@@ -78,16 +78,16 @@ def _shadows(train: Floats, origin: Floats, directions: Floats) -> Floats:
 
 
 @kernel
-def _paint(plane: Plane, s: _Scratch, ballot: Ballot, cells: Ints) -> None:
+def _paint(plane: Plane, s: _Scratch, poll: Poll, cells: Ints) -> None:
     waiting = 1
     while waiting:
         waiting -= 1
         tile = s.tiles[waiting]
         left, right, bottom, top, depth = tile[0], tile[1], tile[2], tile[3], tile[4]
-        one_class = _keep_rivals(plane, s, left, right, bottom, top, depth)
-        if one_class or max(right - left, top - bottom) <= _SMALL_TILE:
+        one_label = _keep_rivals(plane, s, left, right, bottom, top, depth)
+        if one_label or max(right - left, top - bottom) <= _SMALL_TILE:
             rows = s.rivals[depth + 1, : s.counts[depth + 1]]
-            walk(plane, rows, s.walker, ballot, cells, left, right, bottom, top, one_class)
+            walk(plane, rows, s.walker, poll, cells, left, right, bottom, top, one_label)
             continue
         middle_x, middle_y = (left + right) // 2, (bottom + top) // 2
         for x0, x1 in ((left, middle_x), (middle_x, right)):
@@ -105,7 +105,7 @@ def _swing(steps: Floats, dx: float, dy: float, width: int, height: int) -> floa
 
 @subroutine
 def _keep_rivals(plane: Plane, s: _Scratch, left: int, right: int, bottom: int, top: int, depth: int) -> bool:
-    """Thin the parent's rows down to this tile's, nearest first. Returns whether all share one class."""
+    """Thin the parent's rows down to this tile's, nearest first. Returns whether all share one label."""
     shadows, rows, kept, k = plane.shadows, s.rivals[depth], s.rivals[depth + 1], len(s.near)
     x, y = spot_of(plane.steps, (left + right - 1) / 2, (bottom + top - 1) / 2)
     filled = 0

@@ -1,5 +1,6 @@
-"""Flat planes through the model's space: the one with most variance, and one that parts the classes."""
+"""Flat planes through the model's space: the one with most variance, and one that parts unlike targets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +20,8 @@ _LDA_SHRINKAGE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class PlaneView(View):
+    reader: Callable[[Floats], Floats]  # rows of features to positions
     origin: Floats  # (columns,)
-    readers: Floats  # (columns, 2) a point's position is (point - origin) @ readers
     basis: Floats  # (2, columns) a position's point is origin + position @ basis
 
     @property
@@ -28,10 +29,20 @@ class PlaneView(View):
         return True
 
     def place(self, X: Floats) -> Floats:
-        return (self.model.space.points(X) - self.origin) @ self.readers
+        return self.reader(X)
 
     def lift(self, positions: Floats) -> Floats:
         return self.origin + positions @ self.basis
+
+    def showing(self, model: Model) -> View:
+        """Rows keep their places. Where two spaces differ by a linear map, the best fit is the very same plane."""
+        width, count = len(self.model.data.features), len(_fitting_points(self.model))
+
+        def reader(X: Floats) -> Floats:
+            return self.reader(X[:, :width])
+
+        plane = _best_plane(reader(model.data.X[model.rows[:count]]), model.train[:count])
+        return type(self)(model, self.frame, reader, *plane)
 
 
 class PcaView(PlaneView):
@@ -47,20 +58,20 @@ def pca_view(model: Model) -> PlaneView:
     found = fit_components(points, 2)
     titles = [f"Component {i + 1} ({share:.0%} of the variance)" for i, share in enumerate(found.variance_shares)]
     frame = _frame(model, found.apply(points), found.axes.T, titles)
-    return PcaView(model, frame, found.mean, found.axes.T, found.axes)
+    return PcaView(model, frame, lambda X: found.apply(model.space.points(X)), found.mean, found.axes)
 
 
 def lda_view(model: Model) -> PlaneView:
     """Rows are placed by their discriminant scores; the painted plane is the one that fits them best."""
     points = _fitting_points(model)
-    labels = model.targets[: len(points)]
+    labels = model.task.as_classes(model.targets[: len(points)])
     found = fit_components(points, _LDA_COMPONENTS)
     scores = found.apply(points)
     means = class_means(scores, labels)[labels]
     within, between = (scores - means).T @ (scores - means), means.T @ means
     ridge = _LDA_SHRINKAGE * np.diag(within) + 1e-9 * np.trace(within + between) + 1e-300
     directions = eigh(between, within + np.diag(ridge))[1][:, :-3:-1]
-    titles = ["Class-separating axis 1", "Class-separating axis 2"]
+    titles = [f"Direction {i} that best separates {model.data.target}" for i in (1, 2)]
     if len(np.unique(labels)) <= 2:  # two classes give one such axis
         directions[:, 1], titles[1] = (
             _widest_remaining(scores, directions[:, :1]),
@@ -69,8 +80,15 @@ def lda_view(model: Model) -> PlaneView:
     deviations = (scores @ directions).std(axis=0)
     directions = directions / np.where(deviations > 0, deviations, 1)
     positions, readers = scores @ directions, found.axes.T @ directions
-    basis = np.linalg.pinv(positions) @ (points - found.mean)
-    return LdaView(model, _frame(model, positions, readers, titles), found.mean, readers, basis)
+    frame, plane = _frame(model, positions, readers, titles), _best_plane(positions, points)
+    return LdaView(model, frame, lambda X: (model.space.points(X) - found.mean) @ readers, *plane)
+
+
+def _best_plane(positions: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """The origin and basis that take the positions closest to their points."""
+    middle, mean = positions.mean(axis=0), points.mean(axis=0)
+    basis = np.linalg.pinv(positions - middle) @ (points - mean)
+    return mean - middle @ basis, basis
 
 
 def _widest_remaining(scores: Floats, direction: Floats) -> Floats:

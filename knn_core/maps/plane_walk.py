@@ -6,8 +6,7 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.engine.jit import helper, subroutine
-from knn_core.maps.cells import cell_of_counts, vote_cells
-from knn_core.tasks.vote import Ballot
+from knn_core.maps.cells import Poll, cell_of_counts, fill_cells
 
 _MOST_CLASSES_COUNTED = 16
 
@@ -33,13 +32,13 @@ class Walker(NamedTuple):
     counts: Ints  # (k, classes)
 
 
-def new_walker(rows: int, ks: Ints, ballot: Ballot) -> Walker:
-    k, classes = int(ks[-1]), len(ballot.tally)
+def new_walker(rows: int, ks: Ints, poll: Poll, dtype: np.dtype) -> Walker:
+    k, classes = int(ks[-1]), len(poll.ballot.tally)
     places = np.full(k, len(ks), np.uint32)
     places[ks - 1] = np.arange(len(ks))
-    by_counts = ballot.goes_by_counts and classes <= _MOST_CLASSES_COUNTED
+    by_counts = poll.ballot.goes_by_counts and not len(poll.amounts) and classes <= _MOST_CLASSES_COUNTED
     labels, order = np.empty((2, rows), np.uint32)
-    cells, counts = np.empty(len(ks) + 1, np.uint16), np.empty((k, classes), np.int32)
+    cells, counts = np.empty(len(ks) + 1, dtype), np.empty((k, classes), np.int32)
     return Walker(np.empty((4, rows)), labels, order, np.empty(k), cells, places, by_counts, counts)
 
 
@@ -53,13 +52,13 @@ def walk(
     plane: Plane,
     rows: Ints,
     w: Walker,
-    ballot: Ballot,
+    poll: Poll,
     cells: Ints,
     left: int,
     right: int,
     bottom: int,
     top: int,
-    one_class: bool,
+    one_label: bool,
 ) -> None:
     """`rows` are all that can be neighbours in the tile."""
     xs, ys, heights, squares = w.local[0], w.local[1], w.local[2], w.local[3]
@@ -70,13 +69,13 @@ def walk(
     for row in range(bottom, top):
         for turn in range(right - left):
             column = right - 1 - turn if (row - bottom) % 2 else left + turn  # back and forth: steps stay short
-            if first or not one_class:
+            if first or not one_label:
                 x, y = spot_of(plane.steps, column, row)
                 for i in range(len(rows)):
                     squares[i] = (xs[i] - x) ** 2 + (ys[i] - y) ** 2 + heights[i]
                 changed = _resort(w, rows, w.by_counts and not first)
-                if first or ballot.weighted or (changed and not w.by_counts):
-                    _vote_afresh(w, ballot, plane.ks)
+                if first or poll.ballot.weighted or (changed and not w.by_counts):
+                    _poll_afresh(w, poll, plane.ks)
                 first = False
             here = cells[row, column]
             for i in range(len(here)):
@@ -84,10 +83,10 @@ def walk(
 
 
 @helper
-def _vote_afresh(w: Walker, ballot: Ballot, ks: Ints) -> None:
-    for rank in range(len(w.near) if ballot.weighted else 0):
+def _poll_afresh(w: Walker, poll: Poll, ks: Ints) -> None:
+    for rank in range(len(w.near) if poll.ballot.weighted else 0):
         w.near[rank] = np.sqrt(w.near[rank])
-    vote_cells(ballot, w.labels, w.order, w.near, ks, w.cells)
+    fill_cells(poll, w.labels, w.order, w.near, ks, w.cells)
     for rank in range(len(w.near) if w.by_counts else 0):
         for label in range(w.counts.shape[1]):
             w.counts[rank, label] = w.counts[rank - 1, label] if rank else 0
@@ -96,7 +95,7 @@ def _vote_afresh(w: Walker, ballot: Ballot, ks: Ints) -> None:
 
 @helper
 def _resort(w: Walker, rows: Ints, recount: bool) -> bool:
-    """Bring the k nearest to the front of `order`. Returns whether the sequence of their classes changed."""
+    """Bring the k nearest to the front of `order`. Returns whether the sequence of their labels changed."""
     order, near, squares, k = w.order, w.near, w.local[3], len(w.near)
     changed, ahead = False, -1.0
     for i in range(k):

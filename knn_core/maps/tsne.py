@@ -10,18 +10,18 @@ from knn_core import progress
 from knn_core.arrays import Floats, Ints
 from knn_core.engine import pool
 from knn_core.engine.jit import kernel, summing_helper
-from knn_core.engine.search import nearest, without_self
+from knn_core.engine.search import without_self
+from knn_core.model import Model
 from knn_core.spaces.reduce import fit_components
-from knn_core.spec import ModelSpec
 
 _PERPLEXITY = 12
 _STEPS, _EXAGGERATED_STEPS = 260, 70
 
 
-def embed(points: Floats, spec: ModelSpec) -> Floats:
-    """(rows, 2)"""
-    rows = len(points)
-    pulls = _affinities(points, spec)
+def embed(model: Model, rows: int) -> Floats:
+    """(rows, 2) for the model's first training rows."""
+    points = model.train[:rows]
+    pulls = _affinities(model, points)
     links = pulls.indptr.astype(np.int64), pulls.indices.astype(np.int64), pulls.data
     spots = _starting_spots(points)
     attraction, repulsion, speed = np.zeros((3, 2, rows), np.float32)
@@ -47,16 +47,16 @@ def _starting_spots(points: Floats) -> Floats:
     return np.ascontiguousarray(start.T * 1e-2, np.float32)
 
 
-def _affinities(points: Floats, spec: ModelSpec) -> csr_array:
+def _affinities(model: Model, points: Floats) -> csr_array:
     """Each row spreads its pull over its neighbours, as widely as the perplexity asks."""
     rows = len(points)
     k = min(3 * _PERPLEXITY, rows - 1)
-    found = without_self(nearest(points, points, k + 1, spec.metric, p=spec.p), np.arange(rows))
-    gaps = (found.distances / np.maximum(found.distances[:, -1:], 1e-300)) ** 2
-    gaps -= gaps[:, :1]
+    found = without_self(model.space.index(points).search(points, k + 1), np.arange(rows))
+    squares = (found.distances / np.maximum(found.distances[:, -1:], 1e-300)) ** 2
+    squares -= squares[:, :1]
     log_sharpness = np.zeros((rows, 1))
     for step in 8 / 2.0 ** np.arange(14):  # bisection
-        shares = np.exp(-gaps * np.exp(log_sharpness))
+        shares = np.exp(-squares * np.exp(log_sharpness))
         shares /= shares.sum(axis=1, keepdims=True)
         entropy = -(shares * np.log(shares + 1e-300)).sum(axis=1, keepdims=True)
         log_sharpness += np.where(entropy > np.log(k / 3), step, -step)

@@ -2,11 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
+import numpy as np
+
 from knn_core.arrays import Floats, Ints
-from knn_core.maps.frame import Frame
+from knn_core.maps.frame import Frame, grid_positions
 from knn_core.model import Model
+from knn_core.spaces.steps import Parts
+
+MOST_TRAINING_DRAWN, MOST_TEST_DRAWN = 1500, 300
+PATCH = 0.0075  # the radius of a test row's marker, as a share of the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,44 +32,50 @@ class View(ABC):
 
     @abstractmethod
     def lift(self, positions: Floats) -> Floats:
-        """Positions to the points that the full model classifies there."""
+        """Positions to the points for which the full model answers there."""
+
+    def rows_at(self, positions: Floats) -> Floats:
+        """Positions to rows of features. Where a point is a blend that no row can be, a row close to it."""
+        return np.array([self.model.space.row_near(point) for point in self.lift(positions)])
+
+    @abstractmethod
+    def showing(self, model: Model) -> "View":
+        """Another model of the same rows on the same surface. It may have further features at the end."""
 
     @property
     def is_flat(self) -> bool:
         """Whether `lift` is affine."""
         return False
 
+    @property
+    def is_curve(self) -> bool:
+        """Whether height is the amount that is predicted, rather than a second direction."""
+        return False
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether the two axes hold all that the model knows of a row."""
+        points = self.model.train[:300]
+        drawn = self.lift(self.place_rows(self.model.rows[:300]))
+        return bool((np.abs(drawn - points) <= 1e-7 * (np.ptp(points, axis=0) + np.abs(points[0]))).all())
+
     def flatten(self, positions: Floats) -> Floats:
         """Positions to the points of a model refitted on the two axes alone."""
         return positions
 
-    def distinct_along(self, axis: int, values: Floats) -> Floats:
-        """Moves values that stand for the same point onto one, so that it is searched once."""
-        return values
-
-
-@dataclass(frozen=True, eq=False)
-class BorrowedView(View):
-    """Another model of the same rows, painted on the very same surface, so that the axes can be linked."""
-
-    owner: View
-
     @property
-    def kind(self) -> str:  # type: ignore[override]
-        return self.owner.kind
+    def flat_parts(self) -> Parts:
+        """What the columns of those points stand for."""
+        return Parts((self.frame.x.title, self.frame.y.title), np.arange(2))
 
-    @property
-    def is_flat(self) -> bool:
-        return self.owner.is_flat
+    def stand_ins(self, xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
+        """The positions that differ on a grid, to be searched once each; and which of them each pixel takes."""
+        return every_pixel(xs, ys)
 
-    def place(self, X: Floats) -> Floats:
-        return self.owner.place(X)
+    def countable(self, test_rows: Ints) -> Ints:
+        """The test rows on which the picture can be held against the model."""
+        return test_rows
 
-    def place_rows(self, rows: Ints) -> Floats:
-        return self.owner.place_rows(rows)
 
-    def lift(self, positions: Floats) -> Floats:
-        return self.model.space.points_from(self.owner.model.space, self.owner.lift(positions))
-
-    def distinct_along(self, axis: int, values: Floats) -> Floats:
-        return self.owner.distinct_along(axis, values)
+def every_pixel(xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
+    return grid_positions(xs, ys), np.arange(len(ys) * len(xs)).reshape(len(ys), len(xs))

@@ -77,12 +77,6 @@ class Encoder:
         owners = np.repeat(np.arange(X.shape[1]), [1] * count + [len(known) for known in self.levels.values()])
         return CodedRows(values, columns, owners, count, np.zeros(len(owners)))
 
-    def rescale(self, other: "Encoder", points: Floats) -> Floats:
-        """The points of an encoder that differs only in its scaling, as this one would have made them."""
-        points, numbers = points.copy(), slice(len(self.centre))
-        points[:, numbers] = (points[:, numbers] * other.spread + (other.centre - self.centre)) / self.spread
-        return points
-
     def decode(self, point: Floats) -> Floats:
         """One point back to a row of features; each category takes its strongest column."""
         row = np.empty(len(self.centre) + len(self.levels))

@@ -43,10 +43,6 @@ class Space:
         """(rows, features) to (rows, columns)."""
         return self._after_steps(self.encoder.encode(X))
 
-    def points_from(self, other: "Space", points: Floats) -> Floats:
-        """The points of another space of the same rows, in this one."""
-        return self._after_steps(self.encoder.rescale(other.encoder, other._before_steps(points)))
-
     def row_near(self, point: Floats) -> Floats:
         """A row of features that comes close to a point, which may be a blend that no row can be."""
         return self.encoder.decode(self._before_steps(point[None])[0])

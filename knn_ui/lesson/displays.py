@@ -34,12 +34,12 @@ def live_map(lab: Lab, picked: Pick | None = None) -> None:
 def four_steps(lab: Lab) -> None:
     example, code = st.tabs(["On one wine", "In ten lines"])
     with example:
-        live_map(lab, Pick(int(maps.picture_for(lab).test_rows[0])))
+        live_map(lab, Pick(int(maps.panel(lab).picture.test_rows[0])))
     code.code(_REFERENCE_CODE, "python", wrap_lines=True)
 
 
 def scaling(lab: Lab) -> None:
-    panels = maps.rival_panel(lab, scaling="none"), maps.panel_for(maps.picture_for(lab))
+    panels = maps.panel(lab.set(scaling="none"), "Unscaled", on=lab), maps.panel(lab, "Scaled")
     maps.pair_of_maps(own_k(lab), "lesson scaling", panels, _keep_k)
     experiments.show_distance_shares(lab)
 

@@ -32,13 +32,13 @@ def lab_for(step: Step) -> Lab:
 
 
 def warm_first_screen() -> None:
-    wine = lab_for(STEPS[1])
-    maps.curves_for(wine, maps.picture_for(wine))
+    maps.panel(lab_for(STEPS[1]))
 
 
 def warm_lesson() -> None:
     """Fills the shared cache with the slow parts, before a class asks for them."""
-    maps.rival_panel(lab_for(STEPS[1]), scaling="none")
+    wine = lab_for(STEPS[1])
+    maps.panel(wine.set(scaling="none"), on=wine)
     for step in STEPS.values():
         step.answer(lab_for(step))
     answers.after_committing(lab_for(STEPS[4]))

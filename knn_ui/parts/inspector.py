@@ -1,40 +1,52 @@
-"""Why this prediction: the neighbours, the vote, and what the distance is made of."""
+"""Why this prediction: the neighbours, their answer, and what the distance is made of."""
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
-from knn_core import explain_values
+from knn_core import Dataset
 from knn_core.maps.explain import Explanation
-from knn_ui.parts import blocks, markup
+from knn_ui.parts import blocks, images, markup
 from knn_ui.parts.row_form import row_form
-from knn_ui.wording import sentences
+from knn_ui.session import state
+from knn_ui.wording import map_words
 
 
-def inspect(why: Explanation, subject: str, *, what_if: bool = True, leave_out: int | None = None) -> None:
+def inspect(why: Explanation, subject: str, *, what_if: bool = True) -> None:
     """`subject` names what was asked about, as a sentence of plain text."""
+    data = why.model.data
     st.header("Why this prediction", anchor=False)
-    blocks.lead(subject, sentences.vote(why), key="_vote")
-    votes, shares = st.columns(2)
-    votes.html(markup.vote_meters(why.model.data.classes, why.tally().share))
-    if len(parts := why.distance_shares()):
-        shares.html(markup.distance_meters(parts))
+    blocks.lead(subject, map_words.answer(why), key="_vote")
     _neighbours(why, "The neighbours, nearest first")
+    meters = [markup.vote_meters(data.classes, why.tally().share)] if data.classes else []
+    meters += [markup.distance_meters(parts)] if len(parts := why.distance_shares()) > 1 else []
+    for column, each in zip(st.columns(2), meters, strict=False):
+        column.html(each)
     blocks.note(
-        f"k-NN measured the distance to each row that it holds, sorted them, kept these {why.k}, and let them vote.",
-        "They are shown in the file's own units. A vote share is not a probability.",
+        f"k-NN measured the distance to each row that it holds, sorted them, and kept the nearest {why.k}.",
+        "They are shown in the file's own units.",
+        "A vote share is not a probability." if data.classes else "",
     )
     if what_if and (editor := st.expander("What if the values were different?", key="what_if", on_change="rerun")).open:
         with editor:
-            _what_if(why, leave_out)
+            _what_if(why)
 
 
-def _what_if(why: Explanation, leave_out: int | None) -> None:
-    start = why.model.data.decode(why.values).iloc[0].to_dict()
-    values = row_form(why.model.data, start, f"what if {hash(why.values.tobytes())}")
-    changed = explain_values(why.model, values, why.k, leave_out=leave_out)
-    blocks.lead("With these values:", sentences.vote(changed), key="_what_if")
+def _what_if(why: Explanation) -> None:
+    data, key = why.model.data, f"what if {hash(why.values.tobytes())}"
+    assert isinstance(data, Dataset)
+    edits = state.visit().drafts.setdefault(key, {})
+    typed = row_form(data, data.decode(why.values).iloc[0].to_dict(), key, typed=edits)
+    changed = why.with_values(np.where([name in edits for name in data.features], typed, why.values))
+    blocks.lead("With these values:", map_words.answer(changed), key="_what_if")
     _neighbours(changed, "The neighbours for these values")
 
 
 def _neighbours(why: Explanation, name: str) -> None:
-    table = why.to_frame()
+    """Under the query's own values, so that they can be compared."""
+    if isinstance(data := why.model.data, Dataset):
+        captions = ["this one", *(map_words.target_text(why.model, row) for row in why.rows)]
+        images.show_images(data, np.vstack([why.values, data.X[why.rows]]), captions, lead=True)
+    own, found = data.decode(why.values).set_axis(["this one"]), why.to_frame()
+    table = pd.concat([found.iloc[:0], own, found]).rename_axis(found.index.name)
     blocks.table(table, name, scores=[table.columns[0]])

@@ -34,7 +34,7 @@ def row_form(data: Dataset, start: Mapping[str, Any], key: str, *, typed: dict[s
 
 def _field(data: Dataset, name: str, value: Any, key: str, edits: dict[str, str]) -> Any:
     def showing(shown: Any) -> dict[str, Any]:
-        return state.bind(key, shown, lambda new: edits.update({name: "" if new is None else str(new)}))
+        return state.bind(key, shown, lambda new: edits.update({name: "" if new is None else _text(new)}))
 
     label, categories = md(name), data.categories[data.features.index(name)]
     if categories:
@@ -44,4 +44,16 @@ def _field(data: Dataset, name: str, value: Any, key: str, edits: dict[str, str]
         return st.text_input(label, **showing("" if value is None else str(value)))
     number = pd.to_numeric(value, errors="coerce")  # a link can hold any text
     bound = showing(float(number) if np.isfinite(number) else None)
-    return st.number_input(label, value=None, format="%g", placeholder="missing", **bound)
+    return st.number_input(label, value=None, step=_step(data, name), format="%.15g", placeholder="missing", **bound)
+
+
+def _step(data: Dataset, name: str) -> float:
+    """A power of ten well below the feature's range; at least 1 for whole numbers."""
+    values = data.schema[name].present[:1000]
+    step = 10 ** np.floor(np.log10(np.ptp(values)) - 1.5) if len(values) and np.ptp(values) else 1
+    return float(max(step, 1) if (values % 1 == 0).all() else step)
+
+
+def _text(value: object) -> str:
+    """Without the last digit, where a step's rounding error shows."""
+    return str(float(f"{value:.15g}") if isinstance(value, float) else value)

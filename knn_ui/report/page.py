@@ -27,11 +27,9 @@ _SCRIPTS = "<!-- scripts -->"
 def build(data: Dataset, settings: Settings) -> str:
     """Without its scripts, which are large and always the same."""
     lab = Lab(data, settings)
-    picture, sweep = maps.picture_for(lab), lab.sweep()
-    url = "data:application/octet-stream;base64," + base64.b64encode(picture.blob).decode()
-    viewer = component.describe(
-        [maps.panel_for(picture)], [url], lab.k, reveal=settings.reveal, curves=maps.curves_for(lab, picture)
-    )
+    panel, sweep = maps.panel(lab), lab.sweep()
+    url = "data:application/octet-stream;base64," + base64.b64encode(panel.picture.blob).decode()
+    viewer = component.describe([panel], [url], lab.k, reveal=settings.reveal)
     k_curve = curves.k_curve(
         sweep, lab.training_sweep(), lab.baselines(), lab.k, lab.test_sweep() if settings.reveal else None
     )
@@ -41,7 +39,7 @@ def build(data: Dataset, settings: Settings) -> str:
         findings=_items([str(finding) for finding in data.findings] or ["Nothing here would fool k-NN."]),
         settings=_settings(lab),
         curve=_paragraph(sentences.best_k(sweep)) + _chart(k_curve, "curve"),
-        reading=_paragraph(*maps.how_to_read(picture)),
+        reading=_paragraph(*maps.how_to_read(panel)),
         verdict=_verdict(lab),
         viewer_style=component.STYLE,
         viewer_script=component.SCRIPT.replace("export default function", "function mount"),

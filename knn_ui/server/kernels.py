@@ -18,8 +18,8 @@ def load() -> None:
     for each in (data, knn.Dataset.from_arrays(data.X, data.X[:, 0], task="regression")):
         knn.cross_predict(each).sweep()
         knn.evaluate(each).score()
-    for view in ("auto", "pca", "unfolded"):
-        run_lengths(knn.decision_map(data, view=view, resolution=8).cells)
+        for view in ("auto", "pca", "unfolded"):
+            run_lengths(knn.decision_map(each, view=view, resolution=8).cells)
     search_every_way()
 
 

@@ -66,14 +66,14 @@ class Owner:
     def with_content(self, source: Source) -> Source | None:
         """A private source with the bytes that it names now. None if they are gone."""
         if source.key == SKETCH:
-            return replace(source, content=self.sketch.to_csv()) if len(self.sketch.classes) >= 2 else None
+            return replace(source, content=self.sketch.to_csv()) if self.sketch.is_dataset else None
         if upload := self.uploads.get(source.key):
             upload.used_at = time.monotonic()
             return replace(source, content=upload.content)
         return None
 
     def holds(self, key: str) -> bool:
-        return key in self.uploads or (key == SKETCH and len(self.sketch.classes) >= 2)
+        return key in self.uploads or (key == SKETCH and self.sketch.is_dataset)
 
 
 owners: dict[str, Owner] = {}  # by secret

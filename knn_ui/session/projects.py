@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 
 from knn_core import DataFile, KnnError, ModelSpec, Project, SplitPlan, open_project, save_project
-from knn_core.maps.sketch import CLASSES, MOST_POINTS, SIDE
+from knn_core.maps.sketch import AMOUNT, MOST_POINTS, PENS, SIDE
 from knn_ui.jobs import memory
 from knn_ui.session import links, opening, uploads
 from knn_ui.session.settings import OPTIONS
@@ -86,6 +86,7 @@ def _with_teachers_data(project: Project, source: Source) -> Project:
 
 
 def _require_drawable(project: Project) -> None:
-    on_pad = all(label in CLASSES and max(abs(x), abs(y)) <= 100 * SIDE for x, y, label in project.sketch)
-    if not on_pad or len(project.sketch) > MOST_POINTS:
+    on_pad = all(label in PENS and max(abs(x), abs(y)) <= 100 * SIDE for x, y, label in project.sketch)
+    is_mixed = len({label == AMOUNT for _, _, label in project.sketch}) > 1
+    if not on_pad or is_mixed or len(project.sketch) > MOST_POINTS:
         raise KnnError("This project's sketch is damaged. Save the project again.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
-from knn_core.maps.sketch import CLASSES
+from knn_core.maps.sketch import PENS
 from knn_core.tasks import MEASURES
 
 LARGEST_K = 500
@@ -132,11 +132,11 @@ class Settings:
             "auto": "Automatic",
             "features": "Two features",
             "pca": "Most variance (PCA)",
-            "lda": "Class-separating (LDA)",
+            "lda": "Best separation (LDA)",
             "unfolded": "Unfolded (t-SNE)",
         },
         help="The model lives in as many dimensions as there are features; a view is a 2D surface through them. "
-        "Automatic takes the simplest that agrees with the model on 95% of training rows, or else the best.",
+        "Automatic takes the simplest on which 95% of the test rows lie on the model's own answer.",
         page="boundary",
         of_data=True,
     )
@@ -151,13 +151,13 @@ class Settings:
     pair: str = setting(
         "k",
         "Compare",
-        {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances"},
+        {"k": "Two values of k", "scaling": "Scaled and raw", "metric": "Two distances", "linear": "The linear model"},
         page="boundary",
     )
     other_k: int = setting(25, "k on the right", bounds=(1, LARGEST_K), page="boundary")
     other_metric: str = setting("manhattan", "Distance on the right", _METRICS, page="boundary")
     tool: str = setting("add", "Tool", {"add": "Add", "relabel": "Relabel", "remove": "Remove"}, page="sketchpad")
-    pen: str = setting("A", "Class", {name: name for name in CLASSES}, page="sketchpad")
+    pen: str = setting("A", "Draw", {name: name.title() for name in PENS}, page="sketchpad")
 
     # Choose k
 

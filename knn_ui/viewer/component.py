@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from knn_core import Sweep
 from knn_core.arrays import Ints
 from knn_core.maps.explain import Explanation
 from knn_ui import internals
-from knn_ui.charts.palette import MAIN, QUIET
 from knn_ui.session import state
-from knn_ui.viewer.picture import Picture
+from knn_ui.viewer.picture import MapPicture, Picture
+from knn_ui.viewer.scores import Score
 
-SCRIPT, STYLE = (Path(__file__).with_name(name).read_text("utf-8") for name in ("viewer.js", "viewer.css"))
+_HERE = Path(__file__).parent
+SCRIPT = "\n".join(path.read_text("utf-8") for path in sorted((_HERE / "script").glob("*.js")))  # one module
+STYLE = (_HERE / "viewer.css").read_text("utf-8")
 
 Event = dict[str, Any]  # {"k"} on release of the slider; {"x", "y", "row"} on a click
 
@@ -26,38 +27,31 @@ Event = dict[str, Any]  # {"k"} on release of the slider; {"x", "y", "row"} on a
 class Panel:
     picture: Picture
     title: str  # which model this is
+    score: Score | None = None
     k: int | None = None  # fixed; otherwise it follows the slider
+    name: str = ""  # what sets it apart from the map beside it
     marked: Ints | None = None  # rows to flag
     marked_as: str = ""
     links: dict[str, Any] | None = None
 
 
-def neighbour_links(picture: Picture, why: Explanation, origin: Sequence[float]) -> dict[str, Any]:
+def neighbour_links(picture: MapPicture, why: Explanation, origin: Sequence[float], subject: str) -> dict[str, Any]:
     """Lines from a position to its neighbours, nearest first; the browser draws the first k."""
-    assert picture.painter is not None
     view = picture.painter.view
-    ends = view.frame.to_unit(view.place_rows(why.rows)).round(5).tolist()
-    start = view.frame.to_unit(np.array([origin]))[0].tolist()
-    return {"from": start, "to": ends, "labels": why.model.data.y[why.rows].tolist()}
-
-
-def describe(
-    panels: Sequence[Panel],
-    urls: Sequence[str],
-    k: int,
-    *,
-    reveal: bool,
-    curves: tuple[Sweep, Sweep] | None = None,
-) -> dict[str, Any]:
-    """All that the viewer needs. Test labels reach the browser only once they are revealed."""
-    lines = zip(("Cross-validation", "Training rows"), (MAIN, QUIET), curves or (), strict=False)
+    across, up = view.frame.relative(np.array(origin)).tolist()
     return {
-        "k": k,
-        "panels": [_describe_panel(panel, url, reveal) for panel, url in zip(panels, urls, strict=True)],
-        "curves": [
-            {"name": name, "colour": colour, "scores": each.scores.round(4).tolist()} for name, colour, each in lines
-        ],
+        "from": [across, 0 if view.is_curve else up],  # on a curve, a row's height is its target
+        "to": view.frame.relative(view.place_rows(why.rows)).round(5).tolist(),
+        "targets": why.model.data.y[why.rows].tolist(),
+        "answers": picture.painter.cells.of_neighbors(why.neighbors, np.minimum(picture.ks, why.k))[0].tolist(),
+        "subject": subject,
+        "row": why.leave_out,
     }
+
+
+def describe(panels: Sequence[Panel], urls: Sequence[str], k: int, *, reveal: bool) -> dict[str, Any]:
+    """All that the viewer needs. Test rows' targets reach the browser only once they are revealed."""
+    return {"k": k, "panels": [_describe_panel(panel, url, reveal) for panel, url in zip(panels, urls, strict=True)]}
 
 
 def show(
@@ -67,13 +61,12 @@ def show(
     on_event: Callable[[Event], object],
     *,
     reveal: bool = False,
-    curves: tuple[Sweep, Sweep] | None = None,
     hint: str = "",
 ) -> None:
     """`hint` says what a click does; without one, the map takes no clicks."""
     # A picture is fetched once, by its address, and so is not sent again with every rerun.
     urls = [internals.serve_bytes(each.picture.blob, f"{key}.{i}") for i, each in enumerate(panels)]
-    data = describe(panels, urls, k, reveal=reveal, curves=curves)
+    data = describe(panels, urls, k, reveal=reveal)
     data |= {"hint": hint, "scale": 1.35 if state.settings().projector else 1}
     listener = state.listen(key, lambda value: _replay(value["events"], on_event))
     _component(internals.server())(key=key, data=data, on_events_change=listener["on_change"])
@@ -85,18 +78,26 @@ def _component(_server: object) -> Any:
 
 
 def _describe_panel(panel: Panel, url: str, reveal: bool) -> dict[str, Any]:
-    picture, painter = panel.picture, panel.picture.painter
+    picture = panel.picture
     drawn = np.concatenate([picture.train_rows, picture.test_rows])
     return {
         "url": url.lstrip("/"),
         "id": picture.id,
+        "name": panel.name,
         "title": panel.title,
+        "score": panel.score and panel.score.describe(picture.ks),
         "k": panel.k,
-        "testLabels": painter.view.model.data.y[picture.test_rows].tolist() if reveal and painter else None,
+        "revealed": _test_targets(picture) if reveal and isinstance(picture, MapPicture) else None,
         "marked": [] if panel.marked is None else np.flatnonzero(np.isin(drawn, panel.marked)).tolist(),
         "markedAs": panel.marked_as,
         "links": panel.links,
     }
+
+
+def _test_targets(picture: MapPicture) -> dict[str, Any]:
+    view, rows = picture.painter.view, picture.test_rows
+    heights = {"spots": view.frame.to_unit(view.place_rows(rows)).round(5).tolist()} if view.is_curve else {}
+    return {"targets": view.model.data.y[rows].tolist(), **heights}
 
 
 def _replay(events: Sequence[Event] | None, on_event: Callable[[Event], object]) -> None:

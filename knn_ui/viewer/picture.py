@@ -1,111 +1,104 @@
-"""A decision map packed for the browser: every k at once, with the words that go with each."""
+"""A decision map packed for the browser: every k at once. No test row's target is in it."""
 
 import hashlib
-import json
-import struct
-import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
-from knn_core.arrays import Floats, Ints
-from knn_core.maps.cells import CLASS_BITS, SHADE_SHIFT, SHADES, TIED
+from knn_core.arrays import Floats, Ints, Targets
+from knn_core.maps.circle import circle_of
 from knn_core.maps.decision_map import DecisionMap, nearness
 from knn_core.maps.frame import Frame
 from knn_core.maps.paint import Painter
-from knn_core.maps.runs import run_lengths
-from knn_ui.charts.palette import class_styles
+from knn_core.maps.probes import probes_of
+from knn_core.maps.view import MOST_TRAINING_DRAWN
+from knn_ui.viewer.inks import Ink
+from knn_ui.viewer.packing import in_16_bits, pack
+from knn_ui.wording import map_words
 
-MOST_TRAINING_MARKERS, MOST_TEST_MARKERS = 1500, 600
-_NAMED_ON_THE_MAP = 8  # with more classes than this, colour and shape alone are hard to tell apart
+_FAIR_ASPECTS = 0.5, 2.2  # beyond these a map of the true shape is too narrow to read
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     blob: bytes = field(repr=False)
     id: str
-    painter: Painter | None = None
     ks: tuple[int, ...] = ()
     train_rows: Ints = field(default_factory=lambda: np.arange(0))  # those that are drawn
     test_rows: Ints = field(default_factory=lambda: np.arange(0))
 
 
-def picture_of(chart: DecisionMap, test_rows: int) -> Picture:
-    """`test_rows` is how many there are in all; the chart may have counted a sample."""
-    data, frame = chart.model.data, chart.view.frame
-    train, test = chart.model.rows[:MOST_TRAINING_MARKERS], chart.test_rows[:MOST_TEST_MARKERS]
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MapPicture(Picture):
+    painter: Painter
+
+
+def picture_of(chart: DecisionMap, ink: Ink, guides: Sequence[dict[str, Any]], trust: Sequence[str]) -> MapPicture:
+    """`trust` has a sentence for each k, or none where the picture is the whole model."""
+    painter, data, frame = chart.painter, chart.model.data, chart.view.frame
+    train, test = chart.model.rows[:MOST_TRAINING_DRAWN], chart.test_rows
     spots = frame.to_unit(chart.view.place_rows(train))
-    starts, lengths, values = run_lengths(chart.cells)
-    disagreeing = [chart.disagreeing_at(k) for k in chart.ks]
-    winners = [np.bincount(each & CLASS_BITS, minlength=len(data.classes)) for each in np.split(values, starts[1:-1])]
-    header = _header(frame, data.classes, spots, data.y[train]) | {
-        "size": len(chart.cells),
-        "ks": chart.ks.tolist(),
-        "starts": starts.tolist(),
-        "cell": {"classBits": CLASS_BITS, "shadeShift": SHADE_SHIFT, "shades": SHADES, "tied": TIED},
-        "nearness": (nearness(spots) * 100).round().astype(int).tolist(),
-        "trainRows": [train.tolist(), data.lines[train].tolist()],
-        "test": _listed(frame.to_unit(chart.test_positions[: len(test)])),
-        "testRows": [test.tolist(), data.lines[test].tolist()],
-        "rings": [np.flatnonzero(each[: len(test)]).tolist() for each in disagreeing],
-        "trust": [_trust(each, test_rows) for each in disagreeing],
-        "hidden": [_hidden([data.classes[code] for code in np.flatnonzero(each == 0)]) for each in winners],
-        "names": _name_spots(spots, data.y[train]) if len(data.classes) > _NAMED_ON_THE_MAP else [],
+    has_rings = trust and not chart.view.is_curve
+    content: dict[str, Any] = {
+        **_bare(frame, ink, spots, data.y[train]),
+        **ink.layers(chart),
+        "ks": chart.ks,
+        "isSmooth": not painter.has_k,
+        "nearness": (nearness(spots) * 100).round().astype(int),
+        "test": {"spots": _short(frame.to_unit(chart.test_positions)), "rows": test, "lines": data.lines[test]},
+        "rings": [np.flatnonzero(chart.disagreeing_at(k)) for k in chart.ks] if has_rings else [],
+        "trust": trust,
+        "guides": guides,
+        "names": ink.name_spots(spots, data.y[train]),
+        "rule": map_words.rule(painter.model),
     }
-    blob = _pack(header, lengths.tobytes() + values.tobytes())
-    return Picture(blob, _digest(blob), chart.painter, tuple(chart.ks.tolist()), train, test)
+    content["train"] |= {"rows": train, "lines": data.lines[train]}
+    blob = pack(content | _probes(chart, ink) | _shape(painter))
+    return MapPicture(blob, _digest(blob), tuple(chart.ks.tolist()), train, test, painter=painter)
 
 
-def markers_only(frame: Frame, classes: tuple[str, ...], positions: Floats, labels: Ints) -> Picture:
+def markers_only(frame: Frame, ink: Ink, positions: Floats, targets: Targets) -> Picture:
     """For a sketch that has too little in it to be a model."""
-    blob = _pack(_header(frame, classes, frame.to_unit(positions), labels), b"")
+    blob = pack(_bare(frame, ink, frame.to_unit(positions), targets))
     return Picture(blob, _digest(blob))
 
 
-def _header(frame: Frame, classes: tuple[str, ...], spots: Floats, labels: Ints) -> dict[str, Any]:
-    axes = [asdict(frame.x), asdict(frame.y)]
-    empty: dict[str, Any] = {name: [] for name in ("ks", "test", "names")}
-    return empty | {
-        "axes": axes,
-        "classes": class_styles(classes),
-        "train": _listed(spots),
-        "labels": labels.tolist(),
-    }
+def _bare(frame: Frame, ink: Ink, spots: Floats, targets: Targets) -> dict[str, Any]:
+    empty: dict[str, Any] = {name: [] for name in ("ks", "names", "guides", "probes")}
+    rows = {"train": {"spots": _short(spots), "targets": targets.tolist()}, "test": {"spots": []}}
+    return empty | rows | ink.key() | {"axes": [asdict(frame.x), asdict(frame.y)]}
 
 
-def _listed(spots: Floats) -> list[list[float]]:
-    return list(spots.round(5).tolist())
+def _probes(chart: DecisionMap, ink: Ink) -> dict[str, Any]:
+    view, found = chart.view, probes_of(chart.painter, chart.ks, len(chart.cells))
+    is_voter = np.zeros(len(view.model.rows), bool)
+    for each in found:
+        is_voter[each.neighbors] = True
+    voters, numbers = view.model.rows[is_voter], (is_voter.cumsum() - 1).astype(np.uint16)
+    across, up = _short(view.frame.relative(view.place_rows(voters))).T
+    probes = [
+        {
+            "spots": in_16_bits(view.frame.relative(each.positions), 0, 1),
+            "depth": each.neighbors.shape[1],
+            "neighbours": numbers[each.neighbors],
+            **ink.answers(each.cells.T),
+        }
+        for each in found
+    ]
+    return {"probes": probes, "voters": {"across": across, "up": up, "targets": view.model.data.y[voters].tolist()}}
 
 
-def _trust(disagreeing: np.ndarray, test_rows: int) -> str:
-    counted = len(disagreeing)
-    if not counted:
-        return ""
-    sampled = " (a sample)" if counted < test_rows else ""
-    return f"This picture agrees with the model on {counted - disagreeing.sum():,} of {counted:,} test rows{sampled}."
+def _shape(painter: Painter) -> dict[str, Any]:
+    if (circle := circle_of(painter)) is None:
+        return {}
+    is_fair = circle.aspect is not None and _FAIR_ASPECTS[0] <= circle.aspect <= _FAIR_ASPECTS[1]
+    return {"ball": circle.outline, "aspect": circle.aspect if is_fair else None}
 
 
-def _hidden(names: list[str]) -> str:
-    if not names:
-        return ""
-    more = f" and {len(names) - 6} more" if len(names) > 6 else ""
-    return f"Wins no region here: {', '.join(names[:6])}{more}."
-
-
-def _name_spots(spots: Floats, labels: Ints) -> list[list[float]]:
-    """For each class, its row that lies nearest its median."""
-    named = []
-    for code in np.unique(labels):
-        own = spots[labels == code]
-        named.append([*own[np.abs(own - np.median(own, axis=0)).sum(axis=1).argmin()].tolist(), int(code)])
-    return named
-
-
-def _pack(header: dict[str, Any], runs: bytes) -> bytes:
-    text = json.dumps(header, separators=(",", ":")).encode()
-    text += b" " * (len(text) % 2)  # the runs are read as 16-bit numbers, so they start at an even byte
-    return zlib.compress(struct.pack("<I", len(text)) + text + runs, 1)
+def _short(spots: Floats) -> Floats:
+    return spots.round(5)
 
 
 def _digest(blob: bytes) -> str:

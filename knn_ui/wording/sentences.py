@@ -4,8 +4,6 @@ from knn_core import Comparison, ModelSpec, NoiseCurve, Sweep
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.luck import SplitLuck
 from knn_core.evaluation.uncertainty import standing
-from knn_core.maps.explain import Explanation
-from knn_core.maps.paint import Painter
 from knn_ui.wording.text import counted, runs
 
 _SCALINGS = {"standard": "standardised", "minmax": "min-max", "robust": "robust", "none": "raw"}
@@ -32,14 +30,6 @@ def short_model(spec: ModelSpec) -> str:
         kept,
     ]
     return ", ".join(filter(None, parts))
-
-
-def picture_title(painter: Painter | None) -> str:
-    assert painter is not None
-    model, features = painter.view.model, len(painter.view.model.data.features)
-    if painter.refit:
-        return f"a different model, refitted on these axes ({short_model(model.spec)})"
-    return f"the full model ({counted(features, 'feature')}, {short_model(model.spec)})"
 
 
 def noise_level(kind: str, level: float) -> str:
@@ -115,14 +105,3 @@ def split_luck(luck: SplitLuck) -> str:
         f"and its test score from {luck.test_scores.min():.4f} to {luck.test_scores.max():.4f}. "
         "Nothing changed but the shuffle."
     )
-
-
-def vote(why: Explanation) -> str:
-    tally, spec = why.tally(), why.model.spec
-    count = tally.neighbours[why.votes.predicted[0]]
-    text = f"Predicted: {why.predicted}, with {count} of {counted(why.k, 'neighbour')}"
-    text += f" and {why.votes.shares[0]:.0%} of the {'weighted ' * (spec.weights == 'distance')}vote."
-    if why.votes.tied[0]:
-        rule = "the first class in order" if spec.ties == "first" else "the class of the nearest tied neighbour"
-        text += f" The vote is tied, so it goes to {rule}."
-    return text

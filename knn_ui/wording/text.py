@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from knn_core.phrases import counted as counted
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# An underscore inside a word means nothing to Markdown, and a screen reader would speak its backslash.
+_PUNCTUATION = re.compile(r"(?!(?<=[^\W_])_[^\W_])[!-/:-@\[-`{-~]")
 # Streamlit rewrites these even when escaped: emoji and icon codes, arrows and dashes, and web addresses.
 _REWRITTEN = re.compile(r":(?=[\w+/-]+:|//)|(?<!\S)[-<>~](?=[-=>]+(?!\S))|(?<=\bwww)(?=\.)|(?<=\w)@(?=\w)")
 _WORD_JOINER = "\u2060"
