@@ -13,6 +13,7 @@ from knn_core.columns.categories import read_categories
 from knn_core.columns.column import Column, Style
 from knn_core.columns.dates import holds_dates
 from knn_core.columns.numbers import Marks, read_numbers
+from knn_core.columns.stray_rows import without_stray_rows
 from knn_core.columns.table import Table
 from knn_core.errors import KnnError
 from knn_core.findings import Finding
@@ -24,7 +25,6 @@ from knn_core.reading.delimited import read_delimited
 from knn_core.reading.grid import Grid, unique_names
 from knn_core.reading.options import AUTOMATIC, ReadOptions
 from knn_core.reading.spelling import ALWAYS_GAPS, DOUBTFUL_GAPS, evident_mark, tidy
-from knn_core.reading.stray_rows import without_stray_rows
 from knn_core.reading.workbook import is_workbook, read_workbook
 
 Source = str | os.PathLike[str] | bytes

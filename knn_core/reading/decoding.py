@@ -13,12 +13,13 @@ from knn_core.reading.options import ENCODINGS
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 WESTERN = "cp1252"  # left to choose among all code pages, the detector garbles short Western files
 _BYTEWISE = [name for name in ENCODINGS if not name.startswith(("utf-16", "utf-32"))]
+_LONE_CR = re.compile(rb"\r(?!\n)")
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,200}")
 _LETTERS_BEFORE, _LETTERS_SHOWN = 12, 40
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 in which every line ends in LF, and the encoding that it came in."""
+    """The text as UTF-8 in which every line ends in LF or CRLF, and the encoding that it came in."""
     encoding = encoding or _detected(content)
     content = content.removeprefix(codecs.BOM_UTF8)
     try:
@@ -29,8 +30,7 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
             f"Line {line:,} is not {ENCODINGS.get(encoding, encoding)} text. "
             "Choose the file's encoding, mend that line, or save the file again as CSV UTF-8."
         ) from None
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = _LONE_CR.sub(b"\n", text) if b"\r" in text else text
     return text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding  # DOS ends a file with Ctrl-Z
 
 

@@ -23,10 +23,10 @@ from knn_core.reading.spelling import folded
 HEAD_BYTES = 128 * 1024
 FEWEST_HEAD_LINES = 16
 LONGEST_LINE = 8 * 1024 * 1024
-_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.I)
+_SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.I)
 _OTHER_FORMAT = re.compile(
     rb"\s*(<\?xml|<!doctype|<!--|<(html|table|svg)[\s>]|\{\s*\"|\[\s*[{\[]"
-    rb"|\{\\rtf|%!PS|/\* XPM|P[1-3]\n(#.*\n)*\d+ \d+\n)",
+    rb"|\{\\rtf|%!PS|/\* XPM|P[1-3]\r?\n(#.*\n)*\d+ \d+\s)",
     re.I,
 )
 _OPENING_TAG = re.compile(rb"\s*<([\w:]+)[\s>]")

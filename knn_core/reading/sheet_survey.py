@@ -32,7 +32,7 @@ class Survey:
         n_cells = self.last_row * _column_number(last_column)
         if n_cells > SPARE_CELLS + CELLS_PER_FILLED * self.filled.total():
             raise KnnError(
-                f"The sheet {quoted(sheet)} is nearly empty, yet its cells reach row {self.last_row:,} and column "
+                f"The sheet {quoted(sheet)} has stray cells that reach row {self.last_row:,} and column "
                 f"{last_column}. Clear what stands far from the table, or choose another sheet."
             )
         require_size(n_cells * BYTES_PER_CELL, f"Cells reach row {self.last_row:,}. Laid out in full, the sheet")

@@ -18,6 +18,7 @@ from knn_ui.session import state
 from knn_ui.session.sources import Source, teacher_file, teacher_files, version_of
 
 _HEADER_LINES = {0: "None"} | {line: f"Line {line}" for line in range(1, 31)}
+_UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _AUTOMATIC = ""  # no option takes this value, and no sheet this name
 
 
@@ -35,7 +36,8 @@ def reading_controls(source: Source, understood: ReadOptions | None, on_change: 
             on_change(replace(source, options=options))
 
         guess, chosen = getattr(found, option), getattr(source.options, option)
-        automatic = "Automatic" if guess is None or chosen is not None else f"{choices.get(guess, guess)} (detected)"
+        how = "(a guess)" if shown else "(detected)"
+        automatic = "Automatic" if guess is None or chosen is not None else f"{choices.get(guess, guess)} {how}"
         titles = {value: f"{title}: {shown[value]}" if value in shown else title for value, title in choices.items()}
         if chosen is None and guess in shown:
             automatic += f": {shown[guess]}"
@@ -56,7 +58,8 @@ def reading_controls(source: Source, understood: ReadOptions | None, on_change: 
         if not sheets and not readings:
             menu("Encoding", "encoding", ENCODINGS)
     if readings:
-        menu("Encoding", "encoding", ENCODINGS, readings)
+        likeliest_first = sorted(ENCODINGS.items(), key=lambda each: _UNREADABLE in readings.get(each[0], _UNREADABLE))
+        menu("Encoding", "encoding", dict(likeliest_first), readings)
         if understood and source.options.encoding is None:
             blocks.note("The file is not Unicode, so its alphabet is a guess. Choose the one whose words look right.")
 

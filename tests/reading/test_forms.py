@@ -83,6 +83,8 @@ SAME = {
     "space after the separator": text(separator=", "),
     "space before quotes": text(quoted(ROWS), separator=", "),
     "sep line": "sep=;\n" + text(separator=";"),
+    "sep line with CRLF": "sep=;\r\n" + text(separator=";", end="\r\n"),
+    "arff with CRLF": ARFF.replace("\n", "\r\n"),
     "CRLF": text(end="\r\n"),
     "CR": text(end="\r"),
     "mixed line ends": text().replace("tea\n", "tea\r\n"),

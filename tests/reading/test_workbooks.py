@@ -105,7 +105,7 @@ def test_a_far_cell_counts_only_on_the_chosen_sheet(book, place):
     notes["A1"], notes[place] = "Read me", 1
     assert read_table(saved(book)).n_rows == 12
     book.active[place] = 1
-    with pytest.raises(KnnError, match=f"“data” is nearly empty.* column {place.rstrip('0123456789')}"):
+    with pytest.raises(KnnError, match=f"“data” has stray cells.* column {place.rstrip('0123456789')}"):
         read_table(saved(book))
     assert sheet_names(saved(book)) == ("data", "notes")
 
