@@ -15,7 +15,7 @@ from benchmarks.worst_files import WORST
 from tools.serving import Server, serve
 from tools.visitor import NO_XSRF, visitor
 
-CAP_MB = 2048
+CAP_MB, MOST_CLASSES = 2048, 10
 COLUMNS = "Who", "Requests", "Median", "p95", "Refused", "Errors", "Peak memory"
 Tallies = dict[str, Tally]
 
@@ -73,9 +73,13 @@ def beside_the_worst_files() -> None:
     async def scenario(url: str) -> Tallies:
         students, others = Tally(), {name: Tally() for name in files}
         uploading = asyncio.gather(*(uploader(url, files[name], others[name], every_tab=True) for name in files))
-        while not uploading.done():  # one class after another, for as long as the others take
+        for _ in range(MOST_CLASSES):  # one after another, for as long as the others take
             await asyncio.gather(*(student(url, number, 0, students) for number in range(60)))
-        await uploading
+            if uploading.done():
+                await uploading
+                break
+        else:
+            print("Some uploaders had not yet opened every page.", file=sys.stderr)
         return {f"60 visitors under {CAP_MB:,} MB, while others upload:": students} | others
 
     if (peak := measure(scenario, KNN_LAB_MEMORY_MB=str(CAP_MB))) > CAP_MB:

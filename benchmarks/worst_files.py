@@ -42,7 +42,7 @@ def far_cell() -> bytes:
 WORST: dict[str, Callable[[], bytes]] = {
     "200,000 × 10 texts of 190 values": lambda: categories(200_000, 10),
     "20,000 × 10 texts of 190 values": lambda: categories(20_000, 10),
-    "500 × 300 texts of 190 values": lambda: categories(500, 300),
+    "2,000 × 300 texts of 190 values": lambda: categories(2000, 300),
     "wide: 3,000 × 2,000 digits": lambda: digits(3000, 2000),
     "tall: 1,000,000 × 8 digits, 100 classes": lambda: digits(1_000_000, 8, 100),
     "100,000 × 20 numbers": lambda: as_csv(synthetic(100_000, 20).to_frame()),

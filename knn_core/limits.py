@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BYTES_PER_MB = 1_000_000  # as the browser counts them
-_BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 20, 120
+_BYTES_TO_READ_A_CELL, _BYTES_TO_READ_A_ROW = 24, 120
 SPARE_COLUMNS = 50  # the target, ids and notes stand in a file without becoming features
 
 

@@ -16,8 +16,8 @@ Job = TypeVar("Job", bound=Callable[..., Any])
 
 # Bytes for each:
 FILE_BYTE = 3  # to begin with: the reader asks for more once it knows the file's shape
-_TABLE_CELL = 32  # as a dataset is built and checked
-_POINT_CELL = 48  # encoded, centred and laid out for the search, in the folds that run at once
+_TABLE_CELL = 22  # as a dataset is built and checked
+_POINT_CELL = 40  # encoded, centred and laid out for the search, in the folds that run at once
 _DATA_CELL = 10  # of rows that a job only passes over
 _ROW = 160  # splits, tallies and markers
 _NEIGHBOUR = 40  # its index, distance, target and weight
