@@ -9,6 +9,7 @@ import numpy as np
 from knn_core.arrays import Floats, Ints
 from knn_core.data.rows import Rows, TaskName
 from knn_core.errors import KnnError, require_choice
+from knn_core.limits import will_need
 from knn_core.spec import ModelSpec
 from knn_core.splits import Split
 
@@ -27,6 +28,7 @@ class Spoiled:
 def _junk_columns(split: Split, spec: ModelSpec, level: float, rng: np.random.Generator) -> Spoiled:
     """Standard normal columns, which join after scaling."""
     data, count = split.data, int(level)
+    will_need(data.n_rows * count * 40)  # they are copied on the way to the search
     X = np.zeros((data.n_rows, len(data.features) + count))
     X[:, :-count] = data.X
     for rows in (split.train, split.test):

@@ -23,6 +23,7 @@ from knn_core import KnnError, limits, progress
 MB = 1 << 20
 SMALL = 16 * MB  # a need up to this may use the part that larger ones leave free
 
+_SMALL_GROWN = 4 * SMALL  # and so may one that began small, up to this
 _LEFT_BY_LARGE, _LEFT_BY_SMALL = 0.15, 0.03  # shares of the limit
 _EMPTY_SERVER = 350 * MB
 _SHORT_WAIT, _LONGEST_WAIT = 2, 90  # seconds before results are dropped to make room, and before a refusal
@@ -37,6 +38,7 @@ class NoRoomError(KnnError):
 @dataclass(eq=False)
 class Claim:
     size: int = 0
+    is_small: bool = True
     is_waiting: bool = False
 
 
@@ -78,7 +80,7 @@ def room_for(need: int) -> Iterator[None]:
 
 def stop_if_overdrawn() -> None:
     """The last defence, for a large job whose need was underrated: it ends, so that the server does not."""
-    if (claim := _current.get()) and claim.size > SMALL and in_use() > limit() * (1 - _LEFT_BY_LARGE / 2):
+    if (claim := _current.get()) and not claim.is_small and in_use() > limit() * (1 - _LEFT_BY_LARGE / 2):
         return_to_system()
         if in_use() > limit() * (1 - _LEFT_BY_LARGE / 2):
             raise NoRoomError(
@@ -101,9 +103,9 @@ def new_claim() -> Iterator[Claim]:
 
 def grow(claim: Claim, need: int) -> None:
     """Wait until the claim is of `need` bytes. Raises NoRoomError if waiting does not help."""
-    if need > SMALL and need > (most := int(limit() * (1 - _LEFT_BY_LARGE)) - _EMPTY_SERVER):
+    if need > (most := max(_SMALL_GROWN, int(limit() * (1 - _LEFT_BY_LARGE)) - _EMPTY_SERVER)):
         raise NoRoomError(
-            f"This needs about {need // MB:,} MB of memory, and this server has {max(most, SMALL) // MB:,} MB for "
+            f"This needs about {need // MB:,} MB of memory, and this server has {most // MB:,} MB for "
             f"one job. {_SMALLER}. Whoever runs the server can raise KNN_LAB_MEMORY_MB."
         )
     for patience in (_SHORT_WAIT, _LONGEST_WAIT):
@@ -120,11 +122,11 @@ def try_to_grow(claim: Claim, need: int) -> int:
     with _changed:
         if need <= claim.size:
             return 0
-        is_small = need <= SMALL
-        rivals = sum(each.size for each in _claims if each is not claim and (each.size <= SMALL or not is_small))
+        is_small = need <= (_SMALL_GROWN if claim.size and claim.is_small else SMALL)
+        rivals = sum(each.size for each in _claims if each is not claim and (each.is_small or not is_small))
         lacking = in_use() + rivals + need - int(limit() * (1 - (_LEFT_BY_SMALL if is_small else _LEFT_BY_LARGE)))
         if lacking <= 0:
-            claim.size = need
+            claim.size, claim.is_small = need, is_small
         return max(0, lacking)
 
 

@@ -1,6 +1,5 @@
 """Frees a closed tab's memory soon, and its owner's work once they have been away for long."""
 
-import gc
 import time
 
 from knn_ui import internals
@@ -8,6 +7,7 @@ from knn_ui.jobs import memory
 from knn_ui.session import owners, state, uploads
 
 _IDLE_SECONDS = 120
+_COLLECTING_SECONDS = 60  # a full collection holds up every visitor
 
 
 class Janitor:
@@ -15,6 +15,7 @@ class Janitor:
         """`grace` is how many seconds a closed tab's loaded data and results wait for a reload."""
         self._grace = grace
         self._gone_since: dict[str, float] = {}
+        self._collected_at = float("-inf")
 
     def sweep(self) -> None:
         now = time.monotonic()
@@ -31,10 +32,9 @@ class Janitor:
             internals.end_session(session)
         expired = owners.expire()
         uploads.tidy()
-        if ended or expired:
+        if ended or expired or now - self._collected_at > _COLLECTING_SECONDS:
+            self._collected_at = now
             memory.return_to_system()
-        else:
-            gc.collect()
 
 
 def unload_idle_tabs(lacking: int) -> None:

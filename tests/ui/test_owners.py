@@ -8,11 +8,12 @@ from unittest import mock
 import pytest
 from starlette.responses import PlainTextResponse
 
+from knn_core import limits
 from knn_ui import internals
 from knn_ui.jobs import cache
 from knn_ui.server import lifespan
 from knn_ui.server.cookie import OwnerCookie
-from knn_ui.server.janitor import Janitor
+from knn_ui.server.janitor import Janitor, unload_idle_tabs
 from knn_ui.session import identity, owners, uploads
 from tests.ui.driving import click, go, open_page, reload, run, text, upload, visit
 
@@ -124,3 +125,20 @@ def test_the_janitor_logs_a_fault_and_goes_on(caplog):
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(lifespan.keep_sweeping(sweep, 0))
     assert sweep.call_count == 3 and "once" in caplog.text
+
+
+def test_when_memory_is_short_an_idle_tab_gives_up_its_dataset_and_loses_nothing(connected):
+    connected.return_value = True
+    idle, active = go(uploaded(1), "choose_k"), uploaded(2)
+    before = text(idle)
+    visit(idle).active_at -= 600
+    unload_idle_tabs(10**9)
+    assert visit(idle).loaded is None and visit(active).loaded
+    assert text(go(idle, "choose_k")) == before
+
+
+def test_a_file_that_there_is_no_memory_to_read_is_refused_with_a_remedy(monkeypatch):
+    test = uploaded(1)
+    monkeypatch.setattr(limits, "_BYTES_TO_READ_A_CELL", 10**12)
+    upload(test, "2.csv", file(2))
+    assert "MB of memory" in test.error[0].value and visit(test).loaded.source.name == "1.csv"
