@@ -12,8 +12,8 @@ import knn_core as knn
 from benchmarks.timing import heading, ratios, row, timed
 
 BATCHES = (1, 10, 100, 1000, 100_000)
-SHAPES = ((150, 4), (5000, 2), (5000, 12), (5000, 50), (5000, 800), (100_000, 2), (100_000, 8), (100_000, 20))
-WIDEST = (100_000, 800)
+SHAPES = ((150, 4), (200, 800), (5000, 2), (5000, 12), (5000, 50), (5000, 800))
+LARGE_SHAPES = ((100_000, 2), (100_000, 8), (100_000, 20), (100_000, 800))
 MOST_WORK = 5e11  # rows × features × queries; a larger batch would take scikit-learn minutes
 
 
@@ -53,7 +53,7 @@ def race(rows: int, features: int, task: str, as_frame: bool = False) -> None:
 
 def main() -> None:
     heading("Fitted estimators, times as fast as scikit-learn's", "Training rows", *(f"{n:,} at once" for n in BATCHES))
-    for shape in (*SHAPES, WIDEST):
+    for shape in (*SHAPES, *LARGE_SHAPES):
         race(*shape, "classes")
     for shape in ((150, 4), (100_000, 2), (5000, 50), (5000, 800)):
         race(*shape, "amounts")

@@ -1,8 +1,10 @@
 """scikit-learn estimators on our engine: one search under two small predictors."""
 
-from typing import Any, Self, TypeGuard
+from contextlib import suppress
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
@@ -48,19 +50,21 @@ class _KNeighbors(BaseEstimator):
         return np.asarray(targets)
 
     def _search(self, X: ArrayLike | None, k: int) -> Neighbors:
-        if self._needs_no_check(X):
-            return self.index_.search(X, k)
+        if hasattr(self, "task_") and (numbers := self._as_plain_numbers(X)) is not None:
+            with suppress(KnnError):  # raised again below, in scikit-learn's words where it has any
+                return self.index_.search(numbers, k)
         check_is_fitted(self)
         if X is None:
             require_k(k, len(self.train_) - 1)
             return without_self(self.index_.search(self.train_, k + 1), np.arange(len(self.train_)))
         return self.index_.search(validate_data(self, X, dtype=np.float64, reset=False), k)
 
-    def _needs_no_check(self, X: Any) -> TypeGuard[Floats]:
-        """scikit-learn's checks take longer than a small search, and would pass such an array as it is."""
-        is_plain = type(X) is np.ndarray and X.dtype.kind in "fiu" and X.ndim == 2 and len(X) > 0
-        is_ready = hasattr(self, "task_") and not hasattr(self, "feature_names_in_")
-        return is_plain and is_ready and X.shape[1] == self.n_features_in_ and bool(np.isfinite(X).all())
+    def _as_plain_numbers(self, X: object) -> Floats | None:
+        """X, if it is plainly laid out as the training rows were. Then scikit-learn's slow checks can be spared."""
+        names = getattr(self, "feature_names_in_", None)
+        if isinstance(X, pd.DataFrame) and names is not None and X.columns.tolist() == names.tolist():
+            X, names = X.to_numpy(), None
+        return X if names is None and type(X) is np.ndarray and X.dtype.kind in "fiu" and X.size else None
 
     def _answer(self, X: ArrayLike) -> Any:
         found = self._search(X, self.n_neighbors)

@@ -16,15 +16,7 @@ from knn_core.engine.distance import distance, offer
 from knn_core.engine.jit import kernel, subroutine
 from knn_core.engine.lanes import WIDTH
 from knn_core.engine.rough import RoughRows, RoughTrain
-from knn_core.engine.scores import (
-    PANELS_AT_ONCE,
-    TILE,
-    are_few,
-    greatest_distance,
-    greatest_score,
-    score_for_few,
-    score_rows,
-)
+from knn_core.engine.scores import TILE, are_few, greatest_distance, greatest_score, score_for_few, score_rows
 
 _CHUNK_BYTES = 1_500_000  # a chunk and its scores stay in the cache
 
@@ -53,7 +45,8 @@ def scan_search(train: RoughTrain, queries: Floats, indices: Ints, distances: Fl
     def search(part: slice) -> None:
         _search(train, slice(0, rows), queries[part], indices[part], distances[part])
 
-    pool.run_blocks(search, len(queries), cost=scan_cost(rows, features, WIDTH) / WIDTH + 2000 * k, multiple=BLOCK)
+    measuring = (2000 + 30 * features) * k
+    pool.run_blocks(search, len(queries), cost=scan_cost(rows, features, WIDTH) / WIDTH + measuring, multiple=BLOCK)
 
 
 def _search_rows_in_parts(train: RoughTrain, queries: Floats, indices: Ints, distances: Floats) -> None:
@@ -75,8 +68,8 @@ def _search_rows_in_parts(train: RoughTrain, queries: Floats, indices: Ints, dis
 def _search(train: RoughTrain, part: slice, queries: Floats, indices: Ints, distances: Floats) -> None:
     features, k = queries.shape[1], indices.shape[1]
     tiles = range(part.start // TILE, -(-part.stop // TILE))
-    chunk = min(len(tiles), max(64, _CHUNK_BYTES // (4 * TILE * (features + PANELS_AT_ONCE * WIDTH))))
-    block = new_block(features, k, train.p, scored_panels=PANELS_AT_ONCE if train.p == 2 else 1, tiles=chunk)
+    chunk = min(len(tiles), max(64, _CHUNK_BYTES // (4 * TILE * (features + WIDTH))))
+    block = new_block(features, k, train.p, scored_panels=1, tiles=chunk)
     shape = min(BLOCK, len(queries)), 8 * k + 32
     held = _Held(np.empty(shape, np.int32), np.empty(shape, np.float32), np.zeros(BLOCK, np.int64), np.empty(shape[1]))
     span, asked = (tiles.start * TILE, tiles.stop * TILE), train.roughen(queries)
@@ -97,22 +90,21 @@ def _scan(
     distances: Floats,
 ) -> None:
     features, k = rows.exact.shape[1], indices.shape[1]
-    at_once, chunk = block.scores.shape[0], block.scores.shape[1]
+    scores, chunk = block.scores[0], block.scores.shape[1]
     for first in range(0, len(indices), BLOCK):
         count = min(BLOCK, len(indices) - first)
         panels = start_block(block, asked.rough, first, count, p)
         for start in range(span[0], span[1], chunk):
             stop = min(start + chunk, span[1])
-            rough = rows.rough[start:stop]
+            rough, minima = rows.rough[start:stop], block.minima[0][: (stop - start) // TILE]
             for panel in range(panels):
                 if p == 2 and are_few(count, features):
-                    few = asked.rough[first : first + count]
-                    score_for_few(rough, starts[start:stop], few, block.scores[0], block.minima[0])
-                elif panel % at_once == 0:
-                    scored = block.panels[panel : min(panels, panel + at_once)]
-                    score_rows(rough, starts[start:stop], scored, p, block.power, block.scores, block.minima, 0)
-                scores, minima = block.scores[panel % at_once], block.minima[panel % at_once][: (stop - start) // TILE]
-                keep_smallest(minima, block.smallest[panel])
+                    score_for_few(rough, starts[start:stop], asked.rough[first : first + count], scores, minima)
+                else:
+                    scored = block.panels[panel : panel + 1]
+                    score_rows(rough, starts[start:stop], scored, p, block.power, block.scores, block.minima)
+                # The minima of too few tiles would bound nothing, so there every score counts.
+                keep_smallest(minima if len(minima) >= 2 * k else scores[: stop - start], block.smallest[panel])
                 for q in range(panel * WIDTH, min(count, (panel + 1) * WIDTH)):
                     length = asked.lengths[first + q]
                     kth = greatest_distance(block.smallest[panel, k - 1, q % WIDTH], length, features, p)

@@ -101,18 +101,18 @@ def score_euclidean(rows: Floats, starts: Floats, panels: Floats, scores: Floats
 
 @subroutine
 def score_rows(
-    rows: Floats, starts: Floats, panels: Floats, p: float, power: Floats, scores: Floats, minima: Floats, into: int
+    rows: Floats, starts: Floats, panels: Floats, p: float, power: Floats, scores: Floats, minima: Floats
 ) -> None:
-    """`score_euclidean` for any p. With any other than 2, it takes one panel."""
+    """As `score_euclidean`, for any p but only one panel: two wide ones would not stay in the cache."""
     powers = lanes.repeat(power, 0)
     if p == 2:
-        score_euclidean(rows, starts, panels, scores, minima, into)
+        _score_tiles(rows, starts, panels, 2.0, powers, scores, minima, 0, False)
     elif p == 1:
-        _score_tiles(rows, starts, panels, 1.0, powers, scores, minima, into, False)
+        _score_tiles(rows, starts, panels, 1.0, powers, scores, minima, 0, False)
     elif p == np.inf:
-        _score_tiles(rows, starts, panels, np.inf, powers, scores, minima, into, False)
+        _score_tiles(rows, starts, panels, np.inf, powers, scores, minima, 0, False)
     else:
-        _score_tiles(rows, starts, panels, 3.0, powers, scores, minima, into, False)
+        _score_tiles(rows, starts, panels, 3.0, powers, scores, minima, 0, False)
 
 
 @helper

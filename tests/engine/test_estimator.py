@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -52,3 +53,15 @@ def test_predicting_builds_nothing_again(kind, monkeypatch):
 def test_a_k_that_is_no_count_is_refused(k):
     with pytest.raises(knn.KnnError, match="whole number"):
         knn.KNNClassifier(k).fit([[0], [1], [2]], [0, 1, 1])
+
+
+def test_a_data_frame_is_held_to_the_columns_that_were_fitted():
+    frame = pd.DataFrame({"a": [0, 1, 9], "b": [5.0, 2, 0]})
+    fitted = knn.KNNRegressor(1).fit(frame, [1, 2, 3])
+    assert fitted.predict(frame[::-1]).tolist() == [3, 2, 1]
+    with pytest.raises(ValueError, match="same order"):
+        fitted.predict(frame[["b", "a"]])
+    with pytest.raises(ValueError, match="NaN"):
+        fitted.predict(frame.assign(b=np.nan))
+    with pytest.warns(UserWarning, match="feature names"):
+        fitted.predict(frame.to_numpy())
