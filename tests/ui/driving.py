@@ -28,8 +28,7 @@ def open_page(page, *, browser=None, **query):
     test.query_params.update({name: each if isinstance(each, list) else str(each) for name, each in query.items()})
     cookies = {identity.COOKIE: visit(browser).secret} if browser else {}
     with mock.patch.object(type(st.context), "cookies", cookies):
-        run(test)
-    return test if page == "lesson" else go(test, page)
+        return run(test if page == "lesson" else _turned_to(test, page))
 
 
 def reload(test):
@@ -64,7 +63,11 @@ def run(test):
 
 def go(test, page, **settings):
     visit(test).change(**settings)
-    return run(test.switch_page(str(Path(app.__file__).with_name("pages") / f"{page}.py")))
+    return run(_turned_to(test, page))
+
+
+def _turned_to(test, page):
+    return test.switch_page(str(Path(app.__file__).with_name("pages") / f"{page}.py"))
 
 
 def call(test, function, *args):
