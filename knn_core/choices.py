@@ -21,6 +21,12 @@ class Choices:
     as_typed: tuple[str, ...] = ()  # columns in which letter case counts and NA is a value
     task: TaskName | None = None
     as_values: tuple[str, ...] = ()  # columns in which NA and the like are values; spellings still merge
+    subject: str | None = None  # the column that says whose each row is
+    time: str | None = None  # the column that says when each row was recorded
+    independent: bool = False  # do not look for subjects or drift
+    test_where: tuple[str, str] | None = None  # (column, value): the test rows
+    test_first: int | None = None
+    test_last: int | None = None
 
     def __post_init__(self) -> None:
         for _, kind in self.kinds:
@@ -31,18 +37,41 @@ class Choices:
             raise KnnError("A target that is cut into classes is no amount. Leave out the cut, or the task.")
         if self.cut is not None and self.cut < 2:
             raise KnnError(f"Cut the target into 2 classes or more, not {self.cut}.")
+        if sum(way is not None for way in (self.test_where, self.test_first, self.test_last)) > 1:
+            raise KnnError("Choose the test rows in one way only.")
+        if any(count is not None and count < 1 for count in (self.test_first, self.test_last)):
+            raise KnnError("Choose at least 1 test row.")
+
+    @property
+    def splitting_columns(self) -> set[str]:
+        """Those that decide the split."""
+        return {name for name in (self.subject, self.time, *(self.test_where or ())[:1]) if name is not None}
+
+    @property
+    def not_the_target(self) -> set[str]:
+        return {*self.ignore, *self.splitting_columns}
 
     @property
     def named_columns(self) -> set[str]:
         paired = [name for name, _ in (*self.kinds, *self.missing)]
         target = [] if self.target is None else [self.target]
-        return {*target, *self.use, *self.ignore, *self.as_typed, *self.as_values, *paired}
+        return {*target, *self.use, *self.ignore, *self.as_typed, *self.as_values, *paired, *self.splitting_columns}
 
     def missing_in(self, name: str) -> tuple[str, ...]:
         return tuple(value for column, value in self.missing if column == name)
 
     def with_target(self, name: str | None) -> "Choices":
-        return self if name == self.target else replace(self, target=name, task=None, cut=None)
+        if name == self.target:
+            return self
+        freed = self.with_test_rows() if self.test_where and self.test_where[0] == name else self
+        subject, time = (None if each == name else each for each in (self.subject, self.time))
+        return replace(freed, target=name, task=None, cut=None, subject=subject, time=time)
+
+    def with_test_rows(
+        self, where: tuple[str, str] | None = None, first: int | None = None, last: int | None = None
+    ) -> "Choices":
+        """With none of these, the test rows are drawn again."""
+        return replace(self, test_where=where, test_first=first, test_last=last)
 
     def with_task(self, task: TaskName | None) -> "Choices":
         return replace(self, task=task, cut=self.cut if task == "classification" else None)

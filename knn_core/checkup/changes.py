@@ -15,6 +15,8 @@ from knn_core.reading.options import DECIMALS
 from knn_core.reading.spelling import DOUBTFUL_GAPS
 
 UNFIT_KINDS = {
+    "leak": ("a leak", "A new case would not have it before its target is known, so scores with it promise too much."),
+    "split": ("part of the split", "It says where a row comes from, and a new case comes from elsewhere."),
     "id": ("an id", "An id says nothing about a new case, and in a sorted file it gives the class away."),
     "date": ("a date", "As a feature, a date counts in days and mostly tells when a row was recorded."),
     "free_text": ("free text", "Each wording would be a category of its own, as far from any as from all."),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knn_core.checkup import changes
+from knn_core.checkup import changes, independence
 from knn_core.checkup.missing_codes import missing_codes
 from knn_core.columns.dates import may_be_date_numbers
 from knn_core.data.dataset import Dataset
@@ -25,13 +25,16 @@ def check_up(data: Dataset) -> tuple[Finding, ...]:
     in_use = [*features, data.labelling.column]
     return worst_first(
         [
+            *independence.unsure_target(data),
             *_giveaways(data),
+            *independence.dependent_rows(data),
+            *independence.offered_splits(data),
             *changes.unfit_columns(data),
             *data.table.notes,
             *changes.coerced_cells(in_use),
             *missing_codes(data),
             *_possible_dates(data),
-            *_identical_rows(data),
+            *independence.identical_rows(data),
             *_conflicting_rows(data),
             *changes.unlabelled_rows(data),
             *_class_sizes(data),
@@ -92,7 +95,7 @@ def _giveaways(data: Dataset) -> Iterator[Finding]:
         else:  # categories have no order, so only rows of one category are compared
             alike = np.diff(np.nan_to_num(values[order], nan=-1)) == 0
             surplus, possible = (changed & alike).sum(), by_chance * (alike.mean() > 0.5)
-        if surplus < LEAK_DISORDER * possible:
+        if surplus < LEAK_DISORDER * possible and name not in data.unfit:
             names.append(name)
     if names:
         message = f"{named(names)} alone all but {'gives' if len(names) == 1 else 'give'} the target away."
@@ -110,20 +113,6 @@ def _possible_dates(data: Dataset) -> Iterator[Finding]:
         reason = "The values fit recent day numbers of a spreadsheet, seconds since 1970, or 20240131."
         fix = Fix("Leave out", changes.using(data.choices, names, False))
         yield Finding("possible_dates", "warning", message, reason, names, fix)
-
-
-def _identical_rows(data: Dataset) -> Iterator[Finding]:
-    n_distinct = int(data.row_ids.max()) + 1
-    copies = data.n_rows - n_distinct
-    if copies and data.groups is None:
-        message = f"The {data.n_rows:,} rows hold only {counted(n_distinct, 'distinct set')} of feature values."
-        reason = "That is too few to keep copies together, so the split is plain and test rows have twins."
-        yield Finding("few_distinct_rows", "warning", message, reason)
-    elif copies:
-        repeats = data.lines[np.diff(np.maximum.accumulate(data.row_ids), prepend=-1) == 0]
-        message = f"{counted(copies, 'row repeats', 'rows repeat')} an earlier row's features: {on_lines(repeats)}."
-        reason = "They are kept, on one side of every split, so that no row is scored against its own copy."
-        yield Finding("identical_rows", "warning" if copies > data.n_rows / 2 else "note", message, reason)
 
 
 def _conflicting_rows(data: Dataset) -> Iterator[Finding]:

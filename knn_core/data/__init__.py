@@ -4,12 +4,13 @@ from knn_core.checkup.checks import dominant_feature
 from knn_core.choices import KINDS, Choices
 from knn_core.columns.read_table import read_table
 from knn_core.columns.table import Table
-from knn_core.data.build import build_dataset, load_dataset
+from knn_core.data.build import build_dataset
 from knn_core.data.dataset import Dataset
+from knn_core.data.guess import guess_target
+from knn_core.data.loading import UnsureTargetWarning, load_dataset
 from knn_core.data.new_rows import NewRows, read_new_rows, row_from_values, typical_row
 from knn_core.data.rows import Rows
 from knn_core.data.samples import SAMPLES, Sample, load_sample, sample_table
-from knn_core.data.target import guess_target
 from knn_core.findings import Finding, Fix, FixableError
 from knn_core.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MB, MAX_ROWS
 from knn_core.reading.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
@@ -34,6 +35,7 @@ __all__ = [
     "Rows",
     "Sample",
     "Table",
+    "UnsureTargetWarning",
     "build_dataset",
     "dominant_feature",
     "guess_target",

@@ -1,67 +1,41 @@
 """A Table and the user's choices into a Dataset."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from knn_core.arrays import Floats, frozen
-from knn_core.choices import Choices, TaskName
+from knn_core.choices import Choices
 from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
-from knn_core.columns.read_table import Source, read_table
 from knn_core.columns.recoding import recoded
 from knn_core.columns.table import Table
+from knn_core.data.chosen_rows import chosen_test_rows, label_of_test_rows
 from knn_core.data.dataset import Dataset
+from knn_core.data.evidence.judge import BUILT_IN, Judgement, judge
+from knn_core.data.guess import Guess, guess_target
 from knn_core.data.identical import groups_to_hold, row_ids
-from knn_core.data.target import Target, guess_target, read_target
+from knn_core.data.leaks import find_leaks
+from knn_core.data.target import Target, read_target
 from knn_core.data.unfit import Unfit, why_unfit
 from knn_core.errors import KnnError
 from knn_core.findings import Fix, FixableError
 from knn_core.limits import MAX_COLUMNS
 from knn_core.phrases import listed, named, quoted
-from knn_core.reading.options import ReadOptions
-from knn_core.reading.spelling import folded
 
 DEFAULTS = Choices()
 
 
-def load_dataset(
-    source: Source,
-    target: str | int | None = None,
-    *,
-    task: TaskName | None = None,
-    name: str | None = None,
-    use: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-    kinds: Mapping[str, str] | Iterable[tuple[str, str]] = (),
-    missing: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),
-    cut: int | None = None,
-    as_typed: Iterable[str] = (),
-    **reading: Any,
-) -> Dataset:
-    """Read a path or bytes. `target` is a name or a position from 0; `reading` are fields of ReadOptions."""
-    table = read_table(source, ReadOptions(**reading), name=name)
-    choices = Choices(
-        target=None if target is None else _target_name(table, target),
-        use=_as_tuple(use),
-        ignore=_as_tuple(ignore),
-        kinds=tuple(dict(kinds).items()),
-        cut=cut,
-        task=task,
-        as_typed=_as_tuple(as_typed),
-    )
-    for column, values in missing.items() if isinstance(missing, Mapping) else missing:
-        choices = choices.with_missing(column, (*choices.missing_in(column), *_as_tuple(values)))
-    return build_dataset(table, choices)
-
-
 def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
+    """A table that was read, under the user's choices. Whatever they leave open is worked out."""
     if unknown := sorted(choices.named_columns - set(table.names)):
         raise KnnError(f"There is no column {named(unknown)}. The columns are {named(table.names, 20)}.")
-    name, reason = guess_target(table, choices.ignore) if choices.target is None else (choices.target, "")
-    position = table.names.index(name)
+    if choices.target in choices.splitting_columns:
+        raise KnnError(f"{quoted(str(choices.target))} is the target, so it cannot also decide the split.")
+    chosen = None if choices.target is None else Guess(choices.target, "It was chosen.")
+    guess = chosen or guess_target(table, choices.not_the_target)
+    position = table.names.index(guess.name)
     target = read_target(table, position, choices)
     labelled, kinds = ~np.isnan(target.column.values), dict(choices.kinds)
     columns = [
@@ -70,32 +44,36 @@ def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
     ]
     if not labelled.all():
         columns = [column.keeping(labelled) for column in columns]
-    unfit = {
-        column.name: why
-        for at, column in enumerate(columns)
-        if at != position and (why := why_unfit(column, has_header=table.has_header))
-    }
-    used = _names_in_use([column for column in columns if column.name != name], unfit, choices)
-    columns = [dates_as_numbers(c) if c.name in used and c.kind == "date" else c for c in columns]
-    features = [column for column in columns if column.name in used]
-    require_narrow(features, choices)
+    others = [column for at, column in enumerate(columns) if at != position]
+    unfit = {column.name: why for column in others if (why := why_unfit(column, has_header=table.has_header))}
+    unfit |= _of_the_split(others, choices.subject, choices.time, choices)
+    is_ours = table.sample is not None or table.truth is not None
+    if not is_ours:
+        unfit |= find_leaks([column for column in others if column.name not in unfit], columns[position])
+    features = _features(others, unfit, choices)
+    judgement = Judgement(BUILT_IN) if is_ours else judge(others, features, columns[position], unfit, choices)
+    if found := _of_the_split([], judgement.subject, judgement.time, choices):
+        unfit |= found
+        features = _features(others, unfit, choices)
     _require_clear_marks([*features, target.column] if target.column.labels is None else features)
-    return assemble(table, choices, target, reason, columns, features, unfit)
+    return assemble(table, choices, target, guess, columns, features, unfit, judgement)
 
 
 def assemble(
     table: Table,
     choices: Choices,
     target: Target,
-    reason: str,
+    guess: Guess,
     columns: list[Column],
     features: list[Column],
     unfit: Mapping[str, Unfit],
+    judgement: Judgement,
     X: Floats | None = None,
 ) -> Dataset:
     X = np.column_stack([column.values for column in features]) if X is None else X
     labelled = ~np.isnan(target.column.values)
     ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
+    schema = {column.name: column for column in columns}
     return Dataset(
         name=table.name,
         columns=table.names,
@@ -108,14 +86,34 @@ def assemble(
         lines=frozen(table.lines[labelled]),
         groups=groups_to_hold(ids),
         dates=tuple(column.name for column in features if column.kind == "date"),
+        subject=judgement.subject,
+        subjects=judgement.subjects and frozen(judgement.subjects.codes),
+        time=judgement.time,
+        times=judgement.times,
+        tested=chosen_test_rows(schema, choices, len(X)),
+        dependence=judgement.dependence,
         choices=choices,
-        target_reason=reason or "It was chosen.",
+        guess=guess,
         table=table,
         labelling=target,
-        schema={column.name: column for column in columns},
+        schema=schema | {column.name: column for column in features},
         unfit=unfit,
         row_ids=ids,
     )
+
+
+def _of_the_split(columns: list[Column], subject: str | None, time: str | None, choices: Choices) -> dict[str, Unfit]:
+    """Columns that describe the split, and not the case."""
+    whys = {column.name: "says which rows train and which test" for column in columns if label_of_test_rows(column)}
+    roles = {(choices.test_where or [None])[0]: "marks the test rows", time: "is the time", subject: "is the subject"}
+    return {name: Unfit("split", why) for name, why in (whys | roles).items() if name is not None}
+
+
+def _features(columns: list[Column], unfit: Mapping[str, Unfit], choices: Choices) -> list[Column]:
+    used = _names_in_use(columns, unfit, choices)
+    features = [dates_as_numbers(c) if c.kind == "date" else c for c in columns if c.name in used]
+    require_narrow(features, choices)
+    return features
 
 
 def require_narrow(features: list[Column], choices: Choices) -> None:
@@ -151,16 +149,3 @@ def _names_in_use(columns: list[Column], unfit: Mapping[str, Unfit], choices: Ch
         raise FixableError("Every feature is left out. Put at least one column back in.", fix)
     whys = listed(f"{quoted(column.name)} {unfit[column.name].why}" for column in wanted)
     raise KnnError(f"No column can serve as a feature: {whys}. Add measurements, or put one back in.")
-
-
-def _target_name(table: Table, target: str | int) -> str:
-    if isinstance(target, str):
-        alike = [name for name in table.names if folded(name) == folded(target)]
-        return alike[0] if len(alike) == 1 else target
-    if not -len(table.names) <= target < len(table.names):
-        raise KnnError(f"There is no column at position {target}: they run from 0 to {len(table.names) - 1}.")
-    return table.names[target]
-
-
-def _as_tuple(values: Any) -> tuple[Any, ...]:
-    return tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)

@@ -13,6 +13,7 @@ from knn_core.arrays import Ints
 from knn_core.choices import Choices, TaskName
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
+from knn_core.data.guess import Guess
 from knn_core.data.rows import Rows
 from knn_core.data.target import Target
 from knn_core.data.truth import Truth
@@ -28,7 +29,7 @@ class Dataset(Rows):
     name: str
     columns: tuple[str, ...]  # all of them, in file order
     choices: Choices
-    target_reason: str
+    guess: Guess  # how the target was arrived at
     table: Table  # as read, unlabelled rows included
     labelling: Target  # how each of the table's rows got its class, or none
     schema: Mapping[str, Column]  # every column under the choices, over the labelled rows
@@ -49,6 +50,21 @@ class Dataset(Rows):
         from knn_core.data.frames import dataset_from_arrays  # it builds this class
 
         return dataset_from_arrays(X, y, feature_names, task, name)
+
+    @property
+    def target_is_sure(self) -> bool:
+        """False where the target was neither given nor marked by its name or place, so that the app would ask."""
+        return self.guess.is_sure
+
+    @property
+    def target_reason(self) -> str:
+        """Why that column is the target, or why that is in doubt."""
+        return self.guess.reason
+
+    @property
+    def target_options(self) -> tuple[str, ...]:
+        """The likeliest targets, best first; empty where the target is sure."""
+        return self.guess.options
 
     @cached_property
     def digest(self) -> str:
@@ -86,6 +102,7 @@ class Dataset(Rows):
 
     def _describe(self, column: Column, used: bool) -> dict[str, Any]:
         role = "target" if column.name == self.target else "feature" if used else "left out"
+        role = {self.time: "time", self.subject: "subject"}.get(column.name, role) if role == "left out" else role
         unfit = self.unfit.get(column.name)
         why = f"It {unfit.why}." if unfit else "It was switched off."
         return {

@@ -16,6 +16,8 @@ from knn_core.columns.numbers import LARGEST
 from knn_core.columns.table import Table
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
 from knn_core.data.dataset import Dataset
+from knn_core.data.evidence.judge import judge
+from knn_core.data.guess import Guess
 from knn_core.data.target import read_target
 from knn_core.errors import KnnError
 from knn_core.limits import MAX_COLUMNS, MAX_ROWS
@@ -48,7 +50,9 @@ def dataset_from_arrays(
     columns = [*features, labelling.column]
     if target.n_gaps:
         columns, matrix = [column.keeping(~np.isnan(target.values)) for column in columns], None
-    return assemble(table, choices, labelling, "It was given as y.", columns, columns[:-1], {}, matrix)
+    judgement = judge([], columns[:-1], columns[-1], {}, choices)
+    given = Guess(target.name, "It was given as y.")
+    return assemble(table, choices, labelling, given, columns, columns[:-1], {}, judgement, matrix)
 
 
 def table_of(name: str, columns: list[Column], matrix: Floats | None = None) -> Table:

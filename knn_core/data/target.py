@@ -1,6 +1,5 @@
-"""Which column is to be predicted, and its classes or amounts."""
+"""The target's classes or amounts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -15,16 +14,8 @@ from knn_core.errors import KnnError
 from knn_core.findings import Fix, FixableError
 from knn_core.limits import MAX_CLASSES
 from knn_core.phrases import quoted
-from knn_core.reading.header import TARGET_NAMES
 from knn_core.reading.spelling import name_words, number_text
 
-GENERIC_NAMES = (*TARGET_NAMES, "classe", "klasse", "clase")
-OUTCOME_NAMES = (
-    *("y", "species", "diagnosis", "survived", "churn", "churned", "attrition", "exited", "fraud", "spam"),
-    *("variety", "cultivar", "quality", "response", "result", "approved", "purchased"),
-)
-VAGUE_NAMES = ("type", "category", "group", "status", "kind")
-ATTRIBUTE_WORDS = {"sex", "gender", "year", "month", "day", "weekday", "fold", "split", "batch"}
 CLASS_WORDS = {"class", "classes", "label", "category", "type", "code", "id", "species", "digit"}
 CUT_CLASSES = 3
 
@@ -39,69 +30,6 @@ class Target:
     def y(self) -> Targets:
         """For the rows that have a value: class codes, or amounts."""
         return self.column.present.astype(np.float64 if self.column.labels is None else np.int64)
-
-
-def guess_target(table: Table, ignored: tuple[str, ...] = ()) -> tuple[str, str]:
-    """A column's name, and the reason for taking it."""
-    if table.stated_target is not None:
-        return table.stated_target, "It is what this data was collected to predict."
-    offered = [column for column in table.columns if column.name not in ignored]
-    column, reason = next(_guesses(offered or list(table.columns)))
-    return column.name, reason
-
-
-def _guesses(columns: list[Column]) -> Iterator[tuple[Column, str]]:
-    """Every guess, best first."""
-    by_name = "Its name says that it is the one to predict."
-    # Even if unusable: a message about the intended column beats results for another.
-    yield from ((column, by_name) for column in _named(columns[::-1], GENERIC_NAMES))
-    few = [column for column in columns if _could_be_classes(column)]
-    yield from ((column, by_name) for column in _named(few[::-1], OUTCOME_NAMES))
-    columns = [column for column in columns if len(column.present)] or columns
-    likely = [column for column in few if not _is_attribute(column)]
-    telling = {*GENERIC_NAMES, *OUTCOME_NAMES[1:]}
-    hinted = [column for column in likely[::-1] if not telling.isdisjoint(name_words(column.name))]
-    yield from ((column, by_name) for column in hinted if column in (columns[0], columns[-1]))
-    unusable = [column for column in _named(columns, OUTCOME_NAMES[1:]) if column.has_at_most(1)]
-    yield from ((column, by_name) for column in unusable)
-    texts = [column for column in few if column.kind == "category" and not column.style.numeric]
-    if len(texts) == 1 and texts[0] in likely:
-        yield texts[0], "It is the only text column with a few repeated values."
-    if columns[0] in _named(few, VAGUE_NAMES) and not columns[-1].has_at_most(2):
-        yield columns[0], "It is the first column, and its name suggests classes."
-    if columns[-1] in likely and not (_is_count(columns[-1]) and columns[0] in likely):
-        yield columns[-1], "It is the last column, and has a few repeated values."
-    if columns[0] in likely:
-        yield columns[0], "It is the first column, and has a few repeated values."
-    yield from ((column, by_name) for column in hinted)
-    if columns[-1].kind == "category" and columns[-1].n_distinct == 1:
-        yield columns[-1], "It is the last column."
-    for column in [c for c in likely if c in texts][::-1] + likely[::-1] + few[::-1]:
-        yield column, "It has a few repeated values; nothing else marks a column as the target."
-    yield from ((c, "It is a text column.") for c in columns[::-1] if c.labels and c.n_distinct == 1)
-    yield columns[-1], "It is the last column."
-
-
-def _named(columns: list[Column], names: tuple[str, ...]) -> list[Column]:
-    return [column for name in names for column in columns if column.name.casefold().strip("_ :") == name]
-
-
-def _is_attribute(column: Column) -> bool:
-    words = name_words(column.name)
-    return len(words) <= 2 and not ATTRIBUTE_WORDS.isdisjoint(words)
-
-
-def _is_count(column: Column) -> bool:
-    return column.kind == "number" and not column.has_at_most(12)
-
-
-def _could_be_classes(column: Column) -> bool:
-    most = min(MAX_CLASSES.value, max(2, len(column.present) * 2 // 3))
-    if column.kind == "number":
-        most = min(most, 50 if column.is_whole else 4)
-    if column.kind == "date" or not column.has_at_most(most) or column.n_distinct < 2:
-        return False
-    return column.n_gaps <= len(column.present) * 4 and not is_continuous(column)
 
 
 def is_continuous(column: Column) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from knn_core.arrays import Floats
 from knn_core.columns.column import Column
 from knn_core.columns.dates import holds_date_numbers
 from knn_core.reading.spelling import name_words
@@ -18,7 +19,7 @@ NOTE_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "desc
 
 @dataclass(frozen=True)
 class Unfit:
-    code: str  # "empty", "constant", "date", "id", "free_text" or "many_categories"
+    code: str  # "empty", "constant", "date", "id", "free_text", "many_categories", "leak" or "split"
     why: str
 
 
@@ -66,10 +67,17 @@ def _why_number_id(column: Column, has_header: bool) -> str | None:
     if len(values) >= 30 and np.ptp(values) == len(values) - 1 and column.n_distinct == len(values):
         return "numbers the rows"
     # A header that names all columns but the first marks it as row labels; otherwise size must.
-    leads = column.name == "column 1" and (has_header or (len(values) >= 30 and np.median(values) >= 10_000))
+    leads = column.name == "column 1" and (has_header or (len(values) >= 30 and _look_issued(values)))
     if leads and _mostly_distinct(column):
         return "stands first with no name, and differs in nearly every row"
     return None
+
+
+def _look_issued(values: Floats) -> bool:
+    """Codes are long, or start far from zero. Amounts reach down towards it, or are rounded."""
+    low, middle = np.quantile(values, [0.05, 0.5])
+    is_long = middle >= 500_000 or (middle >= 10_000 and low > 0.6 * middle)
+    return bool(is_long and np.mean(values % 10 == 0) < 0.5)
 
 
 def _mostly_distinct(column: Column) -> bool:

@@ -58,8 +58,8 @@ class Sketch:
         """How to read `to_csv`."""
         kinds = ("x", "number"), ("y", "number")
         if self.is_curve:
-            return Choices("y", use=("x",), kinds=kinds, task="regression")
-        return Choices("class", use=("x", "y"), kinds=kinds)
+            return Choices("y", use=("x",), kinds=kinds, task="regression", independent=True)
+        return Choices("class", use=("x", "y"), kinds=kinds, independent=True)
 
     def replaced_by(self, points: tuple[Point, ...]) -> "Sketch":
         return self if points == self.points else Sketch(points, self)

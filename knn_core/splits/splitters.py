@@ -66,10 +66,10 @@ class ByRows(Splitter):
         return _copies(data, plan)
 
     def hold_out(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan) -> tuple[Ints, Ints]:
-        groups = self._scorable(firsts, groups)
+        groups = groups[~overwhelming(firsts)[groups]]
         if plan.test_share == 0 or len(groups) < 2:
             return np.random.default_rng(plan.seed).permutation(groups), groups[:0]
-        labels = self._strata(data, firsts)
+        labels = _classes(data)
         by_class = plan.stratify and bool(data.classes)
         alone = np.bincount(labels[groups])[labels[groups]] == 1  # it must train, or it could never be predicted
         if not by_class or (~alone).sum() < 2:
@@ -85,7 +85,7 @@ class ByRows(Splitter):
         return np.concatenate([train, groups[alone]]), test
 
     def deal(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan, turn: int) -> list[Ints]:
-        labels = self._strata(data, firsts)[groups]
+        labels = _classes(data)[groups]
         count = min(plan.folds, len(labels))
         stratify = plan.stratify and bool(data.classes) and np.bincount(labels).max() >= count
         shuffle = {"shuffle": True, "random_state": plan.seed + turn} if turn else {}
@@ -94,14 +94,8 @@ class ByRows(Splitter):
             warnings.filterwarnings("ignore", "The least populated class")  # the check-up names those
             return [groups[places] for _, places in dealer.split(labels, labels)]
 
-    def _scorable(self, firsts: Ints, groups: Ints) -> Ints:
-        return groups[~overwhelming(firsts)[groups]]
 
-    def _strata(self, data: Rows, firsts: Ints) -> Ints:
-        return _classes(data)
-
-
-class BySubjects(ByRows):
+class BySubjects(Splitter):
     """A shuffle of whole subjects."""
 
     name: HeldOut = "subjects"
@@ -116,13 +110,27 @@ class BySubjects(ByRows):
         copies = _copies(data, plan)
         return data.subjects if copies is None else _joined(data.subjects, copies)
 
-    def _scorable(self, firsts: Ints, groups: Ints) -> Ints:
-        return groups
+    def hold_out(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan) -> tuple[Ints, Ints]:
+        lined_up = self._lined_up(data, firsts, groups, plan, 0)
+        tested = min(math.ceil(plan.test_share * len(groups)), len(groups) - 1)
+        is_test = np.zeros(len(groups), bool)
+        if tested:
+            is_test[((np.arange(tested) + 0.5) * len(groups) / tested).astype(np.int64)] = True
+        return lined_up[~is_test], lined_up[is_test]
 
-    def _strata(self, data: Rows, firsts: Ints) -> Ints:
-        """A subject has a class only where its rows agree on one."""
+    def deal(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan, turn: int) -> list[Ints]:
+        lined_up, count = self._lined_up(data, firsts, groups, plan, turn + 1), min(plan.folds, len(groups))
+        return [lined_up[fold::count] for fold in range(count)]
+
+    def _lined_up(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan, draw: int) -> Ints:
+        """By class, then roughly by size, so that subjects taken at even steps are like the whole.
+
+        scikit-learn's StratifiedGroupKFold does as much, but in a loop that takes minutes for many subjects.
+        """
         classes = _classes(data)
-        return classes if np.mean(classes == classes[firsts]) > 0.9 else np.zeros_like(classes)
+        has_one_class = plan.stratify and np.mean(classes == classes[firsts]) > 0.9
+        sizes = np.bincount(firsts)[groups] * np.random.default_rng([plan.seed, draw]).uniform(1, 3, len(groups))
+        return groups[np.lexsort((sizes, classes[groups] * has_one_class))]
 
 
 class ByBlocks(Splitter):

@@ -9,7 +9,9 @@ from knn_core.data import Choices
 
 
 def settled(data: Dataset) -> Choices:
-    """The dataset's choices, with what was guessed filled in."""
+    """The dataset's choices, with what was guessed filled in. A guess that is not sure is still a question."""
+    if not data.target_is_sure:
+        return data.choices
     return replace(data.choices, target=data.target, task=data.choices.task if data.choices.cut else data.task)
 
 

@@ -66,7 +66,7 @@ def test_the_target_by_name_or_position():
     ("name", "values", "code"),
     [
         ("who", [f"person {i}" for i in range(N)], "id_column"),
-        ("customerID", whole(0, 50), "id_column"),
+        ("customerID", whole(0, 500), "id_column"),
         ("n", np.arange(N), "id_column"),
         ("n", np.random.default_rng(0).permutation(N), "id_column"),
         ("Sample code number", whole(0, 10**6), "id_column"),
@@ -161,7 +161,7 @@ def test_prices_are_an_amount_and_can_be_cut(prices):
 
 
 def test_a_feature_that_gives_the_target_away():
-    data = load(bill=(CLASSES == "a") * 10 + noise(3), ward=np.where(CLASSES == "a", "east", "west"))
+    data = load(bill=(CLASSES == "a") * 10 + noise(3), ward=np.resize(["east", "west", "east", "north"], N))
     assert finding(data, "leak").columns == ("bill", "ward")
     assert fixed(data, "leak").features == ("u", "v")
 

@@ -1,0 +1,179 @@
+"""Which column, if any, says whose each row is."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knn_core.arrays import Ints
+from knn_core.columns.column import Column
+from knn_core.data.evidence.probe import FOLDS, LEAST_EXCESS, LEAST_FALL, Fall, Probe, beyond_chance
+from knn_core.data.unfit import ID_WORDS, Unfit
+from knn_core.errors import KnnError
+from knn_core.phrases import quoted
+from knn_core.reading.spelling import name_words
+
+SUBJECT_WORDS = {
+    *("subject", "subj", "patient", "participant", "speaker", "person", "individual", "user", "customer", "client"),
+    *("student", "player", "writer", "volunteer", "respondent", "donor", "animal", "mouse", "rat", "household", "pid"),
+}
+FILLERS = ID_WORDS | {"number", "no", "nr", "nbr", "num", "code", "name", "key"}
+FEWEST_NAMED, FEWEST_UNNAMED = 5, 10  # subjects
+MOST_MEASURED = 3
+# An ordinary feature is taken for a subject only on strong evidence, since it then stops being a feature.
+UNNAMED_EXCESS, UNNAMED_FALL = 0.4, 0.1
+_LAST_PART = r"[-_./ ][^-_./ ]+$"
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    """Whose each row is."""
+
+    column: str
+    codes: Ints  # (rows,) from 0; a row with no value is a subject of its own
+    is_stem: bool = False
+
+    @property
+    def count(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @property
+    def repeat(self) -> bool:
+        """Whether most rows share their subject with another."""
+        return bool(np.bincount(self.codes).tolist().count(1) <= len(self.codes) / 2)
+
+    @property
+    def are_even(self) -> bool:
+        """Subjects have about as many rows each. Towns and brands do not."""
+        sizes = np.bincount(self.codes)
+        return bool(sizes.max() <= 3 * np.median(sizes))
+
+    def __str__(self) -> str:
+        source = f"Without its last part, {quoted(self.column)}" if self.is_stem else quoted(self.column)
+        return f"{source} marks {self.count:,} subjects in {len(self.codes):,} rows."
+
+
+def subjects_in(column: Column) -> Subjects:
+    """A column's values as subjects; or their stems, such as S07 of S07_3, where the values hardly repeat."""
+    whole = Subjects(column.name, _codes(column.values))
+    if whole.count > 0.9 * len(whole.codes) and column.labels and re.search(_LAST_PART, column.labels[0]):
+        stems = pc.replace_substring_regex(pa.array(column.labels), _LAST_PART, "").dictionary_encode()
+        of_label = np.append(stems.indices.to_numpy(), np.nan)
+        parted = Subjects(column.name, _codes(of_label[np.nan_to_num(column.values, nan=-1).astype(np.int64)]), True)
+        return parted if parted.repeat and parted.count > 2 else whole
+    return whole
+
+
+def stated_subjects(column: Column) -> Subjects:
+    subjects = subjects_in(column)
+    if subjects.count < 3:
+        raise KnnError(f"{quoted(column.name)} marks fewer than 3 subjects: too few to hold some out. Choose another.")
+    return subjects
+
+
+def find_subjects(
+    columns: list[Column], features: list[Column], target: Column, unfit: Mapping[str, Unfit], in_order: Probe
+) -> tuple[Subjects, Fall | None] | None:
+    """The subjects that the rows depend on, with the measured fall. `in_order` is a probe of the same features."""
+    measured = 0
+    for column, is_id in _suspects(columns, features, unfit, in_order):
+        subjects, is_named = subjects_in(column), _is_named_as_subject(column)
+        fewest = FEWEST_NAMED if is_id else FEWEST_UNNAMED
+        if is_named and not subjects.is_stem:
+            fewest = 3 if not ID_WORDS.isdisjoint(name_words(column.name)) else fewest
+        if subjects.count < fewest or not subjects.repeat:
+            continue
+        is_plain = is_named and not subjects.is_stem and len(subjects.codes) >= 2 * subjects.count
+        is_plain = (is_plain and (column.name in unfit or subjects.count >= FEWEST_UNNAMED)) or (
+            subjects.count >= FEWEST_UNNAMED and _decide_the_target(subjects, column, target, is_id)
+        )
+        if not (is_id or is_plain or subjects.are_even):
+            continue
+        if not is_plain and (measured := measured + 1) > MOST_MEASURED:
+            continue
+        bars = (LEAST_EXCESS, LEAST_FALL) if is_id or is_plain else (UNNAMED_EXCESS, UNNAMED_FALL)
+        fall = fall_among(subjects, [each for each in features if each is not column], target, *bars)
+        if fall or is_plain:
+            return subjects, fall
+    return None
+
+
+def fall_among(
+    subjects: Subjects, features: list[Column], target: Column, excess: float = LEAST_EXCESS, least: float = LEAST_FALL
+) -> Fall | None:
+    """The fall on unseen subjects, where the features tell subjects apart and the fall is clear."""
+    if not features:
+        return None
+    shuffled = np.random.default_rng(0).permutation(subjects.count)[subjects.codes]
+    probe = Probe.of(features, target, np.argsort(shuffled, kind="stable"))
+    codes = pd.factorize(subjects.codes[probe.places])[0]
+    if not probe.can_judge or codes.max() < 2:
+        return None
+    if not beyond_chance(
+        np.mean(codes[probe.nearest_other] == codes), _chance(codes, probe.strata), len(codes), excess
+    ):
+        return None
+    by_class = np.argsort(probe.strata[np.unique(codes, return_index=True)[1]], kind="stable")
+    fall = probe.fall((np.argsort(by_class) % FOLDS)[codes])
+    return fall if fall.exceeds(least) else None
+
+
+def _suspects(
+    columns: list[Column], features: list[Column], unfit: Mapping[str, Unfit], probe: Probe
+) -> Iterator[tuple[Column, bool]]:
+    """Likeliest first, each with whether it looks like an id."""
+    coded = [c for c in columns if (c.kind == "category" or c.is_whole) and not c.has_at_most(2)]
+    named = [column for column in coded if _is_named_as_subject(column)]
+    ids = [c for c in coded if c not in named and c.name in unfit and unfit[c.name].code in ("id", "many_categories")]
+    yield from ((column, True) for column in (*named, *ids))
+    if not probe.can_judge:
+        return
+    shared = (probe.X[probe.nearest_other] == probe.X).mean(axis=0)
+    others = set(coded).difference(named, ids)
+    ranked = []
+    for at, column in enumerate(features):
+        if column in others and column.name not in unfit and not column.has_at_most(FEWEST_UNNAMED - 1):
+            codes = _codes(probe.X[:, at])
+            ranked.append((shared[at] - _chance(codes, probe.strata) + _is_pure(codes, probe.y), at))
+    yield from ((features[at], False) for excess, at in sorted(ranked, reverse=True)[:6] if excess > UNNAMED_EXCESS)
+
+
+def _is_named_as_subject(column: Column) -> bool:
+    words = set(name_words(column.name))
+    return bool(words and (words <= ID_WORDS or (words & SUBJECT_WORDS and words <= SUBJECT_WORDS | FILLERS)))
+
+
+def _decide_the_target(subjects: Subjects, column: Column, target: Column, is_id: bool) -> bool:
+    """Whether a subject's rows all have one target, so that a model need only recognise the subject."""
+    if not _is_pure(subjects.codes, target.values):
+        return False
+    if is_id or column.labels is not None:
+        return True
+    # A measurement can settle the target too, but its values do not each stand in one piece of the file.
+    return target.labels is not None and np.count_nonzero(np.diff(subjects.codes)) < subjects.count
+
+
+def _is_pure(codes: Ints, y: np.ndarray) -> bool:
+    some = np.empty(codes.max() + 1, y.dtype)
+    some[codes] = y
+    if (some[codes] != y).any():
+        return False
+    differing = 1 - (np.unique(some, return_counts=True)[1].max() / len(some))
+    return bool((len(codes) - len(some)) * differing >= 10)  # so many would break the rule by chance
+
+
+def _chance(codes: Ints, strata: Ints) -> float:
+    """That another row of the same class has the same subject."""
+    _, cell, together = np.unique(strata * (codes.max() + 1) + codes, return_inverse=True, return_counts=True)
+    return float(np.mean((together[cell] - 1) / np.maximum(1, np.bincount(strata)[strata] - 1)))
+
+
+def _codes(values: np.ndarray) -> Ints:
+    codes: Ints = pd.factorize(values)[0]
+    gaps = codes < 0
+    codes[gaps] = codes.max() + 1 + np.arange(gaps.sum())
+    return codes

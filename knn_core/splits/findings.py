@@ -1,0 +1,74 @@
+"""A dataset's findings as they stand under one plan, and what is weak in the split itself."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from knn_core.arrays import Ints
+from knn_core.data.dataset import Dataset
+from knn_core.findings import Finding, worst_first
+from knn_core.phrases import counted, named
+from knn_core.splits.plan import SplitPlan
+from knn_core.splits.split import Split, split_rows
+
+FEW_UNITS = 15
+
+
+def findings_under(data: Dataset, plan: SplitPlan = SplitPlan()) -> tuple[Finding, ...]:
+    """`data.findings` describes the default split. These are true of this one; worst first."""
+    split = split_rows(data, plan)
+    standing = [each for finding in data.findings if (each := _as_it_stands(finding, split))]
+    return worst_first(
+        [*_flattery(split), *standing, *_shared_cases(split), *_unseen_classes(split), *_few_units(split)]
+    )
+
+
+def _as_it_stands(finding: Finding, split: Split) -> Finding | None:
+    data = split.data
+    if finding.code == "dependent_rows" and split.by != data.dependence.by:
+        return None
+    if finding.code == "time_column" and split.by == "time":
+        return None
+    if finding.code == "overwhelming_copies" and (split.by != "rows" or not split.plan.group_identical):
+        reason = "Wherever they fall they decide the score. Shuffled rows, with identical ones together, avoid that."
+        return replace(finding, reason=reason)
+    if finding.code == "identical_rows" and data.groups is not None and _count_shared(data.groups, split):
+        reason = "Some fall on both sides of the split, so a row can be scored against its own copy."
+        return replace(finding, reason=reason, severity="warning")
+    if finding.code == "identical_rows" and not split.plan.group_identical:
+        return replace(finding, reason="They are not kept together, so a copy can give a row away.", severity="warning")
+    return finding
+
+
+def _flattery(split: Split) -> Iterator[Finding]:
+    if split.flatters:
+        found = split.data.dependence
+        message = "Shuffling flatters every score, as these rows are not independent."
+        yield Finding("shuffled_apart", "warning", message, f"{found.reason} {found.evidence}".strip())
+
+
+def _shared_cases(split: Split) -> Iterator[Finding]:
+    subjects = split.data.subjects
+    if subjects is not None and not split.flatters and (count := _count_shared(subjects, split)):
+        message = f"{counted(count, 'test row belongs', 'test rows belong')} to a subject that also has training rows."
+        yield Finding("shared_subjects", "warning", message, "The score is then for known subjects, not for new ones.")
+
+
+def _unseen_classes(split: Split) -> Iterator[Finding]:
+    data = split.data
+    if data.classes and len(unseen := np.setdiff1d(data.y[split.test], data.y[split.train])):
+        message = f"No training row is of {named(data.classes[code] for code in unseen)}."
+        yield Finding("unseen_classes", "warning", message, "Those test rows cannot be predicted right.")
+
+
+def _few_units(split: Split) -> Iterator[Finding]:
+    if split.by != "rows" and 0 < (count := split.count_units(split.test)) < FEW_UNITS:
+        units = counted(count, split.splitter.unit, split.splitter.units)
+        message = f"The {counted(len(split.test), 'test row')} come from only {units}."
+        reason = "Intervals count those, not the rows, so they are wide. Another split may score very differently."
+        yield Finding("few_units", "note", message, reason)
+
+
+def _count_shared(groups: Ints, split: Split) -> int:
+    return int(np.isin(groups[split.test], groups[split.train]).sum())
