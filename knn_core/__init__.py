@@ -6,6 +6,9 @@ from knn_core.engine.search import Neighbors, nearest
 from knn_core.errors import KnnError
 from knn_core.estimator import KNNClassifier, KNNRegressor
 from knn_core.evaluation.baselines import baselines, score_rival
+from knn_core.evaluation.bias import bias_variance
+from knn_core.evaluation.dimensions import curse_of_dimensions
+from knn_core.evaluation.growth import learning_curve
 from knn_core.evaluation.classes import cutoff_curve
 from knn_core.evaluation.compare import Comparison
 from knn_core.evaluation.features import keep_curve, permutation_importance
@@ -41,6 +44,9 @@ __all__ = [
     "SplitPlan",
     "Sweep",
     "baselines",
+    "bias_variance",
+    "curse_of_dimensions",
+    "learning_curve",
     "cross_predict",
     "cutoff_curve",
     "decision_map",

@@ -45,9 +45,9 @@ class Truth(ABC):
         """The best score that any model can have, for each measure that has a telling one."""
 
     @property
-    @abstractmethod
-    def noise_variance(self) -> float:
-        """The mean squared distance of a target from its `mean`."""
+    def bound_scores(self) -> dict[str, float]:
+        """Cover and Hart's bound: with endless training rows, k = 1 scores at least this."""
+        return {}
 
     @abstractmethod
     def limit_scores(self, k: int) -> dict[str, float]:
@@ -60,6 +60,14 @@ class Truth(ABC):
     @abstractmethod
     def predict(self, X: Floats) -> Targets:
         """(rows,) the best possible answers: class codes, or amounts."""
+
+    @abstractmethod
+    def targets_about(self, means: Floats, generator: np.random.Generator) -> Targets:
+        """Fresh targets, at places that have these means."""
+
+    @abstractmethod
+    def noise_about(self, means: Floats) -> float:
+        """The variance of such targets, averaged over the places."""
 
     def draw(self, rows: int, seed: int | tuple[int, ...]) -> tuple[Floats, Targets]:
         """Fresh X and y. More features leave the earlier ones and y as they were."""
@@ -103,9 +111,8 @@ class Clusters(Truth):
         return {"accuracy": 1 - self.bayes_error, "balanced_accuracy": 1 - float(self._masses.min(axis=0).sum()) / 2}
 
     @property
-    def noise_variance(self) -> float:
-        chances, weights = self._chances
-        return float(weights @ (chances * (1 - chances)))
+    def bound_scores(self) -> dict[str, float]:
+        return {"accuracy": 1 - 2 * self.bayes_error * (1 - self.bayes_error)}
 
     def limit_scores(self, k: int) -> dict[str, float]:
         chances, weights = self._chances
@@ -120,6 +127,12 @@ class Clusters(Truth):
 
     def predict(self, X: Floats) -> Ints:
         return (self.mean(X) > 0.5).astype(np.int64)
+
+    def targets_about(self, means: Floats, generator: np.random.Generator) -> Ints:
+        return (generator.random(len(means)) < means).astype(np.int64)
+
+    def noise_about(self, means: Floats) -> float:
+        return float((means * (1 - means)).mean())
 
     def _draw_informative(self, rows: int, generator: np.random.Generator) -> tuple[Floats, Ints]:
         y = (generator.permutation(rows) < np.clip(round(rows * self.balance), 2, rows - 2)).astype(np.int64)
@@ -189,14 +202,10 @@ class Curve(Truth):
 
     @property
     def best_scores(self) -> dict[str, float]:
-        return self._scores(self.noise_variance)
-
-    @property
-    def noise_variance(self) -> float:
-        return self.noise**2
+        return self._scores(self.noise**2)
 
     def limit_scores(self, k: int) -> dict[str, float]:
-        return self._scores(self.noise_variance * (1 + 1 / k))
+        return self._scores(self.noise**2 * (1 + 1 / k))
 
     def mean(self, X: Floats) -> Floats:
         return self.function(*X[:, : self.inputs].T)
@@ -204,16 +213,22 @@ class Curve(Truth):
     def predict(self, X: Floats) -> Floats:
         return self.mean(X)
 
+    def targets_about(self, means: Floats, generator: np.random.Generator) -> Floats:
+        return generator.normal(means, self.noise)
+
+    def noise_about(self, means: Floats) -> float:
+        return self.noise**2
+
     def _draw_informative(self, rows: int, generator: np.random.Generator) -> tuple[Floats, Floats]:
         X = generator.random((rows, self.inputs))
-        return X, generator.normal(self.mean(X), self.noise)
+        return X, self.targets_about(self.mean(X), generator)
 
     def _draw_others(self, shape: tuple[int, int], generator: np.random.Generator) -> Floats:
         return generator.random(shape)
 
     def _scores(self, squared_error: float) -> dict[str, float]:
         """Of a model whose misses are normal."""
-        r2 = 1 - squared_error / (float(self._values.var()) + self.noise_variance)
+        r2 = 1 - squared_error / (float(self._values.var()) + self.noise**2)
         return {"rmse": math.sqrt(squared_error), "mae": math.sqrt(2 * squared_error / math.pi), "r2": r2}
 
     @cached_property

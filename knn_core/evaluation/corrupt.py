@@ -105,6 +105,12 @@ def noise_kinds(data: Rows) -> list[str]:
     return [name for name, kind in NOISE_KINDS.items() if kind.spoils_targets_of in (None, data.task)]
 
 
+def kind_for(data: Rows, wanted: str) -> str:
+    """That kind; or, where it spoils the other task's targets, one that spoils these."""
+    kinds = noise_kinds(data)
+    return wanted if wanted in kinds else next(kind for kind in kinds if NOISE_KINDS[kind].spoils_targets_of)
+
+
 def spoil(split: Split, spec: ModelSpec, kind: str, level: float, draw: int = 0) -> Spoiled:
     require_choice("kind of noise", kind, noise_kinds(split.data))
     noise = NOISE_KINDS[kind]

@@ -8,6 +8,7 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data.rows import Rows
+from knn_core.evaluation.fresh import with_interest_fixed
 from knn_core.evaluation.sweep import sweep_folds
 from knn_core.evaluation.verdict import evaluate
 from knn_core.records import Record
@@ -65,6 +66,15 @@ def split_luck(
         tested = sweep_folds(split, [split.test_fold], spec, sweep.best_k, measure).scores
         rows.append((seed, sweep.best_k, sweep.best_score, tested[-1], tested[0]))
     return SplitLuck(*(frozen(np.array(column)) for column in zip(*rows, strict=True)))
+
+
+def luck_within_training_rows(
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int, *, seeds: int, measure: MeasureName | None = None
+) -> SplitLuck:
+    """The same, with the training rows standing in for all the data, so that no test row is seen."""
+    train = split_rows(data, replace(plan, max_train=None)).train
+    inner = data.take(np.sort(train)).changed(tested=None)
+    return split_luck(inner, with_interest_fixed(data, spec), plan, k_max, seeds=seeds, measure=measure)
 
 
 def evaluate_over_seeds(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int, seeds: int) -> pd.DataFrame:

@@ -67,6 +67,10 @@ class NoiseCurve(Record):
     def best_ks(self) -> Ints:
         return self.ks[self.measure.are_best(self.grid, axis=1).argmax(axis=1)]
 
+    @property
+    def best_scores(self) -> Floats:
+        return self.grid[np.arange(len(self.levels)), self.best_ks - 1]
+
     def at(self, k: int) -> "NoiseCurve":
         return replace(self, k=ks.searched(k, len(self.ks)))
 
@@ -132,30 +136,19 @@ def linear_noise_curve(
     plan: SplitPlan,
     kind: str,
     draws: int,
+    levels: Sequence[float] | None = None,
     *,
     score_on: ScoredRows = "test",
     measure: MeasureName | None = None,
 ) -> NoiseCurve:
-    """The linear model on the same draws, at the default levels."""
-    split, folds, levels = _set_up(data, plan, kind, None, draws, score_on)
+    """The linear model on the same draws."""
+    split, folds, levels = _set_up(data, plan, kind, levels, draws, score_on)
     judge = task_of(data).measure(measure)
 
     def score(seen: Spoiled) -> Floats:
         return tally_rival(split, seen.data, seen.spec, folds, "linear", judge).mean(judge)
 
     return NoiseCurve(kind, levels, 1, _over_draws(split, spec, kind, levels, draws, score), judge)
-
-
-def distance_contrast(data: Rows, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
-    """Why junk hurts: a training row's distance to its nearest and to its farthest other row, on average."""
-    split, rows = split_rows(data, replace(plan, max_train=500, max_scored=1)).compact(), []
-    for level in progress.steps(NOISE_KINDS["junk_columns"].levels):
-        seen = spoil(split, replace(spec, reduce="none", learn="none"), "junk_columns", level)
-        model = fit_model(seen.data, seen.spec, split.train)
-        others = model.neighbors_of_own(np.arange(min(100, len(model.rows))), len(model.rows) - 1).distances
-        nearest, farthest = others[:, 0].mean(), others[:, -1].mean()
-        rows.append((level, nearest, farthest, nearest / (farthest or 1)))
-    return pd.DataFrame(rows, columns=["level", "nearest", "farthest", "ratio"])
 
 
 def _set_up(

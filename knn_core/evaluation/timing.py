@@ -1,6 +1,6 @@
 """How long a prediction takes as the training rows grow."""
 
-import time
+import timeit
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,9 @@ def prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd
     sizes = np.unique(np.linspace(0, len(model.train), 6)[1:].astype(int).clip(k))
 
     def seconds(size: int) -> float:
-        start = time.perf_counter()
-        model.space.index(model.train[:size]).search(queries, k)
-        return time.perf_counter() - start
+        index = model.space.index(model.train[:size])
+        index.prepare(k)
+        return min(timeit.repeat(lambda: index.search(queries, k), number=1, repeat=3))
 
-    best = [min(seconds(size) for _ in range(3)) for size in progress.steps(sizes.tolist())]
+    best = [seconds(size) for size in progress.steps(sizes.tolist())]
     return pd.DataFrame({"training_rows": sizes, "microseconds_a_row": np.array(best) / len(queries) * 1e6})

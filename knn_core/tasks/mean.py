@@ -1,7 +1,10 @@
 """The neighbours' mean. One walk along a neighbour list gives it for every k."""
 
-from knn_core.arrays import Floats, Ints
+import numpy as np
+
+from knn_core.arrays import Floats, Ints, Targets, kernel_input
 from knn_core.engine.jit import helper, kernel
+from knn_core.engine.search import Neighbors
 from knn_core.tasks.weights import weight_of
 
 
@@ -43,3 +46,16 @@ def sum_errors(
             error = means[i] - truth[q]
             absolute[i] += abs(error)
             squared[i] += error * error
+
+
+@kernel
+def _fill_means(weighted: bool, amounts: Floats, indices: Ints, distances: Floats, means: Floats) -> None:
+    for q in range(len(indices)):
+        running_means(weighted, amounts, indices[q], distances[q], means[q])
+
+
+def means_for_every_k(neighbors: Neighbors, targets: Targets, *, weighted: bool) -> Floats:
+    """(queries, ks). Of two classes' codes, it is the second one's share of the vote."""
+    means, indices = np.empty(neighbors.indices.shape), kernel_input(neighbors.indices, np.int64)
+    _fill_means(weighted, kernel_input(targets), indices, kernel_input(neighbors.distances), means)
+    return means

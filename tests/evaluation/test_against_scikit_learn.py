@@ -14,6 +14,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
+from knn_core.evaluation.dimensions import distances_with_junk
 from knn_core.evaluation import classes, features, noise, verdict
 from knn_core.evaluation.corrupt import spoil
 from knn_core.spec import METRICS, SCALINGS
@@ -137,9 +138,9 @@ def test_each_noise_does_what_it_says(wine):
 
 def test_junk_closes_the_distances_in_and_selection_cures_it(wine):
     gaps = np.sort(metrics.pairwise_distances(StandardScaler().fit_transform(oracles.split(wine)[0])))[:100]
-    contrast = noise.distance_contrast(wine, SPEC, PLAN)
+    contrast = distances_with_junk(wine, SPEC, PLAN, (0, 10, 50, 200))
     assert contrast.ratio[0] == pytest.approx(gaps[:, 1].mean() / gaps[:, -1].mean())
-    assert contrast.ratio.is_monotonic_increasing
+    assert (np.diff(contrast.ratio) > 0).all()
     assert knn.noise_curve(wine, knn.ModelSpec(reduce="select", keep=13), levels=[200], draws=5).mean[0] > 0.93
 
 
