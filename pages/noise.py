@@ -1,108 +1,79 @@
 """What noise does to k-NN."""
 
-import pandas as pd
 import streamlit as st
 
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.corrupt import NOISE_KINDS
-from knn_core.evaluation.noise import distance_contrast
-from knn_ui.charts import curves, grids
-from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, experiments, maps
-from knn_ui.parts.controls import tabs
+from knn_core.evaluation.corrupt import NOISE_KINDS, noise_kinds
+from knn_core.evaluation.dimensions import feature_counts
+from knn_ui.parts import blocks, dimensions, maps, noise
+from knn_ui.parts.controls import control, tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.session import lab as labs
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
-from knn_ui.wording import sentences
-
-ABOUT = {
-    "junk_columns": "Junk columns hold random numbers with a standard deviation of 1, and join after scaling.",
-    "label_flips": "That share of the training labels moves to another class. The labels that score stay clean.",
-    "feature_jitter": "Random noise is added to every row's numbers, and categories are redrawn at a matching rate.",
-    "missing_cells": "Cells are blanked at random in every row, then filled as any gap is.",
-}
-MARKED_AS = {"label_flips": "label flipped", "missing_cells": "has a blanked cell"}
+from knn_ui.wording import noise as words
 
 
-def sampled(lab: Lab) -> Lab:
-    kind = lab.settings.kind
-    return affordable(lab, kind, Workload.of_noise(kind, experiments.draws_for(lab)))
+def kind_menu(lab: Lab) -> str:
+    kind = noise.kind_of(lab)
+    control("kind", only=noise_kinds(lab.data), value=kind, width=200)
+    return kind
 
 
-def curve(lab: Lab) -> None:
-    lab = sampled(lab)
-    found, rival = experiments.noise_curve(lab), experiments.logistic_noise_curve(lab)
-    blocks.lead(
-        sentences.noise_effect(found),
-        f"Logistic regression goes from {rival.mean[0]:.4f} to {rival.mean[-1]:.4f}.",
-    )
-    table = pd.DataFrame({"level": found.levels, "k-NN": found.mean, "± spread": found.std, "logistic": rival.mean})
-    picture, numbers = st.columns([2, 1], vertical_alignment="center")
-    with picture:
-        lines = {f"k-NN, k = {found.k}": found, "Logistic regression": rival}
-        blocks.chart(curves.noise_curves(lines, experiments.score_title(lab)), "Score against noise", lambda: table)
-    with numbers:
-        blocks.table(table, "Score at each level", scores=table.columns[1:])
-    blocks.note(
-        ABOUT[found.kind],
-        f"Mean and standard deviation over {found.draws} seeded draws; logistic regression gets the first.",
-    )
-
-
-def grid(lab: Lab) -> None:
-    lab = sampled(lab)
-    found = experiments.noise_curve(lab)
-    blocks.lead(sentences.noise_against_k(found))
-    blocks.chart(grids.noise_grid(found, experiments.score_title(lab)), "Score for each level and k", found.grid_frame)
-    blocks.note(ABOUT[found.kind])
+def score(lab: Lab) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = kind_menu(lab)
+        offered = ["linear", "ks", *(["cures"] if kind == "junk_columns" else [])]
+        chart = lab.settings.noise_chart if lab.settings.noise_chart in offered else offered[0]
+        control("noise_chart", only=offered, value=chart, width=260)
+        if chart != "ks":
+            st.space("stretch")
+            reveal_button(lab, "Score on the test rows")
+    if chart == "cures":
+        noise.show_cures(affordable(lab, "cures"))
+        return
+    lab = lab.set(reveal=False) if chart == "ks" else lab
+    lab = affordable(lab, kind, Workload.of_noise(kind, noise.draws_for(lab)))
+    if chart == "linear":
+        noise.show_beside_linear(lab)
+        return
+    blocks.lead(words.against_k(noise.noise_curve(lab)))
+    noise.show_noise_grid(lab)
+    blocks.note(words.KINDS[kind].about, "Brighter is better. The test rows are never used to compare values of k.")
 
 
 def before_and_after(lab: Lab) -> None:
-    kind, visit = lab.settings.kind, state.visit()
-    levels = NOISE_KINDS[kind].levels[1:]
-    level = levels[: lab.settings.level][-1]
-    bound = state.bind(f"level {kind}", level, lambda new: visit.change(level=NOISE_KINDS[kind].levels.index(new)))
-    st.select_slider(curves.LEVEL_TITLES[kind], levels, width=360, **bound)
-    lab = affordable(lab.set(refit=False), "noise maps", Workload(searches=20, fits=10, extra_columns=100))
-    after = maps.noisy_panel(lab, kind, level, marked_as=MARKED_AS.get(kind, ""))
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        kind = kind_menu(lab)
+        levels, about = NOISE_KINDS[kind].levels, words.KINDS[kind]
+        level = levels[: lab.settings.level + 1][-1]
+        bound = state.bind(f"level {kind}", level, lambda new: state.visit().change(level=levels.index(new)))
+        st.select_slider(about.level_title, levels[1:], format_func=about.level_format.format, width=360, **bound)
+    lab = affordable(lab.set(refit=False), "noise maps")
+    after = maps.noisy_panel(lab, kind, level, marked_as=about.marked_as)
     maps.pair_of_maps(lab, "before and after", (maps.panel(lab, "Before"), after))
-    blocks.note(ABOUT[kind], "" if kind in MARKED_AS else "Every row is affected, so none is marked.")
+    blocks.note(about.about, "" if about.marked_as else "Every row is affected, so none is marked.")
 
 
-def cause_and_cure(lab: Lab) -> None:
-    lab = sampled(lab)
-    contrast = compute(distance_contrast, *lab.setup)
-    found, cured = experiments.noise_curve(lab), experiments.noise_curve(lab, select=True)
-    blocks.lead(
-        f"On clean data a row's nearest neighbour is {contrast.ratio.iloc[0]:.0%} as far away as the farthest row.",
-        sentences.noise_level(found.kind, found.levels[-1]),
-        f"it is {contrast.ratio.iloc[-1]:.0%}, so “nearest” means less.",
-        f"Selecting features first takes the score from {found.mean[-1]:.4f} to {cured.mean[-1]:.4f}.",
+def more_dimensions(lab: Lab) -> None:
+    counts = feature_counts(lab.data)
+    if len(counts) < 2:
+        blocks.lead(f"With {counts[0]:,} features, this data has no room for junk columns. Choose a narrower dataset.")
+        return
+    bound = state.bind(
+        f"dimensions {counts[0]}", dimensions.features_shown(lab), lambda new: state.visit().change(dimensions=new)
     )
-    cause, cure = st.columns(2)
-    with cause:
-        st.header("The cause", anchor=False)
-        blocks.chart(curves.contrast_curves(contrast), "Nearest and farthest distances", lambda: contrast)
-    with cure:
-        st.header("The cure", anchor=False)
-        lines = {"All columns": found, f"The best {len(lab.data.features)}": cured}
-        table = found.to_frame().merge(cured.to_frame(), on="level", suffixes=("", "_selected"))
-        blocks.chart(
-            curves.noise_curves(lines, experiments.score_title(lab)),
-            "Score with feature selection",
-            lambda: table,
-        )
-    blocks.note("Features are selected from training rows only. Distances are among up to 500 of those rows.")
+    st.select_slider("Features, with junk columns added", counts, width=560, **bound)
+    dimensions.show_dimensions(affordable(lab, "dimensions"))
+    blocks.note(
+        words.KINDS["junk_columns"].about,
+        "Here every column counts: none is dropped or given a weight. The Score tab shows what such cures do.",
+    )
 
 
 lab = labs.current()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Noise", anchor=False, width="stretch")
-    kind = tabs("kind")
-with st.container(horizontal=True, vertical_alignment="center"):
-    tab = tabs("noise", without=() if kind == "junk_columns" else ("cause",))
-    st.space("stretch")
-    reveal_button(lab, "Score on the test rows, as the tutorial does")
-{"curve": curve, "grid": grid, "maps": before_and_after, "cause": cause_and_cure}[tab](lab)
+    tab = tabs("noise")
+{"curve": score, "maps": before_and_after, "dimensions": more_dimensions}[tab](lab)

@@ -1,0 +1,136 @@
+"""The sentences about choosing k. They are plain text."""
+
+import numpy as np
+import pandas as pd
+
+from knn_core import Sweep
+from knn_core.arrays import Floats
+from knn_core.data.truth import Truth
+from knn_core.evaluation.bias import BiasVariance
+from knn_core.evaluation.ends import WholeRange
+from knn_core.evaluation.growth import LearningCurve
+from knn_core.evaluation.luck import SplitLuck
+from knn_core.evaluation.uncertainty import standing
+from knn_core.splits import Split
+from knn_core.tasks import Measure
+from knn_core.tasks.measures import amount_text
+from knn_ui.wording.scores import change, in_full
+from knn_ui.wording.text import counted, runs
+
+
+def best_k(sweep: Sweep, guessing: float | None = None) -> str:
+    measure, score = sweep.measure, sweep.measure.format(sweep.best_score)
+    verdict = "" if guessing is None else standing(sweep.best_score, guessing, measure)
+    beside = "" if guessing is None else f", {verdict} {sweep.task.rivals['constant']} ({measure.format(guessing)})"
+    if verdict == "no better than":
+        return f"No k helps. At best (k = {sweep.best_k}), cross-validated {measure.title} is {score}{beside}."
+    if measure.is_share and measure.averages_rows:
+        return f"Use k = {sweep.best_k}: about {score} right. That is its cross-validated {measure.title}{beside}."
+    return f"Use k = {sweep.best_k}: {measure.title} about {score}. That is by cross-validation{beside}."
+
+
+def the_two_ends(sweep: Sweep, training: Sweep, whole: WholeRange) -> str:
+    measure, last = sweep.measure, int(whole.ks[-1])
+    show, is_weak = measure.format, measure.merit(whole.scores - sweep.best_score) < -_tolerance(sweep)
+    if is_weak[0] and measure.merit(training.score_at(1) - sweep.score_at(1)) > 0:
+        small = f"k = 1 overfits: {show(training.score_at(1))} on its own rows, but {show(whole.scores[0])} on others."
+    else:
+        small = f"Overfitting at k = 1 costs {'something' if is_weak[0] else 'little'} here: {show(whole.scores[0])}."
+    if last == 1:
+        return small
+    verb = "underfits" if is_weak[-1] else "smooths everything, yet does no worse"
+    return f"{small} k = {last:,} {verb}: {show(whole.scores[-1])}."
+
+
+def _tolerance(sweep: Sweep) -> float:
+    """The plateau's depth."""
+    return float(abs(sweep.scores[sweep.plateau - 1] - sweep.best_score).max()) + 1e-9 * abs(sweep.best_score)
+
+
+def further_out(sweep: Sweep, whole: WholeRange) -> str:
+    """Empty unless a k past the search scores better."""
+    scores, measure = whole.scores[: whole.exact_to], sweep.measure
+    k = int(measure.are_best(scores).argmax()) + 1
+    if k <= len(sweep.ks):
+        return ""
+    return f"Past the search, k = {k} scores {in_full(measure, scores[k - 1])}: raise “Try k up to” to include it."
+
+
+def about_the_sweep(sweep: Sweep, k: int, asked: int, linear: float) -> list[str]:
+    measure, last, others = sweep.measure, int(sweep.ks[-1]), sweep.tied_best[1:].tolist()
+    tied = f", tied with k = {runs(others)}" if others else ""
+    return [
+        f"Cross-validated {measure.title} is best at k = {sweep.best_k}, with {in_full(measure, sweep.best_score)}{tied}.",
+        f"About as good, within one standard error: k = {runs(sweep.plateau.tolist())}.",
+        f"Your k = {k} scores {in_full(measure, sweep.score_at(k))}." if k <= last else "",
+        f"Up to {last}, the weakest is k = {sweep.worst_k}.",
+        f"{sweep.task.rivals['linear'].capitalize()} scores {in_full(measure, linear)}.",
+        f"k is capped at {last}, the size of the smallest training fold." if last < asked else "",
+    ]
+
+
+def against_the_truth(measure: Measure, true_scores: Floats, k: int, truth: Truth) -> str:
+    text = f"On fresh rows, k = {k} scores {measure.format(true_scores[k - 1])}"
+    if (best := truth.best_scores.get(measure.name)) is None:
+        return f"{text}."
+    return f"{text}. In the long run no model can beat the Bayes limit of {measure.format(best)}, which the noise sets."
+
+
+def bias_and_variance(parts: BiasVariance) -> str:
+    def trend(values: Floats) -> str:
+        first, last = f"{values[0]:.3f}", f"{values[-1]:.3f}"
+        verb = "rises" if values[-1] > values[0] else "falls"
+        return f"stays at {first}" if first == last else f"{verb} from {first} to {last}"
+
+    return (
+        f"The error is least at k = {parts.best_k}. From k = 1 to {len(parts.ks)}, variance {trend(parts.variance)}, "
+        f"and squared bias {trend(parts.bias2)}. Noise adds {parts.noise:.3f} at every k."
+    )
+
+
+def more_data(curve: LearningCurve, rows: str) -> str:
+    measure, sizes, scores = curve.measure, curve.sizes, curve.best_scores
+    if len(sizes) < 2:
+        return f"With {counted(int(sizes[0]), 'row')} to learn from, there are too few to halve. Add more rows."
+    gain, did = measure.merit(scores[-1] - scores[-2]), change(measure, scores[-2], scores[-1])
+    helps = gain > 0.05 * measure.shortfall(scores[-2]) and measure.format(scores[-1]) != measure.format(scores[-2])
+    return (
+        f"{'More rows still help' if helps else 'The last doubling of the rows did little good'}. "
+        f"From {sizes[-2]:,} to {sizes[-1]:,} training rows, at the best k for each, {measure.title} {rows} {did}."
+    )
+
+
+def limits(curve: LearningCurve, truth: Truth) -> str:
+    measure, name = curve.measure, curve.measure.name
+    if name not in truth.limit_scores(1):
+        return f"Cover and Hart's limits are not known for {measure.title}: choose the default score to see them."
+    nearest, best = in_full(measure, truth.limit_scores(1)[name]), in_full(measure, truth.best_scores[name])
+    bound = truth.bound_scores.get(name)
+    worst = "" if bound is None else f" Cover and Hart showed that k = 1 cannot end below {in_full(measure, bound)}."
+    return f"With endless rows, k = 1 tends to {nearest}, and a large k to the Bayes limit, {best}.{worst}"
+
+
+def prediction_time(table: pd.DataFrame) -> str:
+    ends = [
+        f"{amount_text(row.microseconds_a_row, 2)} µs with {counted(row.training_rows, 'training row')}"
+        for row in table.iloc[np.unique([0, len(table) - 1])].itertuples()
+    ]
+    return f"k-NN does its work when it predicts. On this server, one prediction took {' and '.join(ends)}."
+
+
+def split_luck(luck: SplitLuck, measure: Measure, rows: str) -> str:
+    def span(low: object, high: object) -> str:
+        return f"is always {low}" if low == high else f"runs from {low} to {high}"
+
+    scores = span(measure.format(luck.test_scores.min()), measure.format(luck.test_scores.max()))
+    return (
+        f"Over {len(luck.seeds)} shuffles, the best k {span(luck.best_ks.min(), luck.best_ks.max())}, "
+        f"and its {measure.title} on the {rows} {scores}. Nothing changed but the seed."
+    )
+
+
+def no_luck_in_time(split: Split) -> str:
+    return (
+        f"{split.splitter.describe(split.data)} No shuffle decides which rows those are, so there is no luck of the "
+        "split to show. Verdict gives the test score's interval."
+    )
