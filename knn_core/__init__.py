@@ -7,11 +7,11 @@ from knn_core.errors import KnnError
 from knn_core.estimator import KNNClassifier, KNNRegressor
 from knn_core.evaluation.baselines import baselines, score_rival
 from knn_core.evaluation.bias import bias_variance
-from knn_core.evaluation.dimensions import curse_of_dimensions
-from knn_core.evaluation.growth import learning_curve
 from knn_core.evaluation.classes import cutoff_curve
 from knn_core.evaluation.compare import Comparison
+from knn_core.evaluation.dimensions import curse_of_dimensions
 from knn_core.evaluation.features import keep_curve, permutation_importance
+from knn_core.evaluation.growth import learning_curve
 from knn_core.evaluation.luck import split_luck
 from knn_core.evaluation.noise import NoiseCurve, noise_curve
 from knn_core.evaluation.predict import Predictions, final_model, predict
@@ -45,9 +45,8 @@ __all__ = [
     "Sweep",
     "baselines",
     "bias_variance",
-    "curse_of_dimensions",
-    "learning_curve",
     "cross_predict",
+    "curse_of_dimensions",
     "cutoff_curve",
     "decision_map",
     "evaluate",
@@ -55,6 +54,7 @@ __all__ = [
     "explain_values",
     "final_model",
     "keep_curve",
+    "learning_curve",
     "load_dataset",
     "load_sample",
     "nearest",

@@ -6,7 +6,7 @@ from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.corrupt import NOISE_KINDS, noise_kinds
 from knn_core.evaluation.dimensions import feature_counts
 from knn_ui.parts import blocks, dimensions, maps, noise
-from knn_ui.parts.controls import control, tabs
+from knn_ui.parts.controls import menu_of, tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.session import lab as labs
@@ -17,7 +17,7 @@ from knn_ui.wording import noise as words
 
 def kind_menu(lab: Lab) -> str:
     kind = noise.kind_of(lab)
-    control("kind", only=noise_kinds(lab.data), value=kind, width=200)
+    menu_of("kind", noise_kinds(lab.data), kind, width=200)
     return kind
 
 
@@ -26,7 +26,7 @@ def score(lab: Lab) -> None:
         kind = kind_menu(lab)
         offered = ["linear", "ks", *(["cures"] if kind == "junk_columns" else [])]
         chart = lab.settings.noise_chart if lab.settings.noise_chart in offered else offered[0]
-        control("noise_chart", only=offered, value=chart, width=260)
+        menu_of("noise_chart", offered, chart, width=260)
         if chart != "ks":
             st.space("stretch")
             reveal_button(lab, "Score on the test rows")

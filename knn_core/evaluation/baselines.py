@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.rows import Rows
+from knn_core.engine.blas import one_blas_thread
 from knn_core.errors import require_choice
 from knn_core.evaluation.sweep import Sweep, as_sweep
 from knn_core.evaluation.trials import FoldTallies, each_fold, gather
@@ -118,7 +119,10 @@ def tally_rival(
             answers = task.rival_answers(rival, model.train, model.targets, model.points_of(fold.score))
         return task.tally(answers, split.data.y[fold.score])
 
-    return gather(folds, each_fold(seen, folds, tally, passes=0, learns=rival != "constant" and seen.X.size > 20_000))
+    with one_blas_thread():
+        return gather(
+            folds, each_fold(seen, folds, tally, passes=0, learns=rival != "constant" and seen.X.size > 20_000)
+        )
 
 
 def rival_rows(data: Rows, rival: Rival) -> int:

@@ -16,6 +16,7 @@ from knn_core.spec import K_MAX, ModelSpec
 from knn_core.tasks.mean import means_for_every_k
 
 DRAWS, PLACES = 200, 200
+_FEWEST_DRAWS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,3 +118,10 @@ def bias_variance(
     variance = (squares.mean(axis=0) / draws - bias2).clip(0)
     noise = truth.noise_about(expected)
     return BiasVariance(frozen(bias2), frozen(variance), noise, frozen(errors.mean(axis=0) / draws), draws, rows)
+
+
+def affordable_size(data: Dataset, spec: ModelSpec, rows: int, k_max: int) -> tuple[int, int]:
+    """A k_max at which bias has room to grow, and the number of draws that take about a second."""
+    k_max = max(k_max, min(rows // 2, 150))
+    draws = min(4e6 / (rows * len(data.features) * spec.relative_cost), DRAWS * 150 / k_max)
+    return k_max, _FEWEST_DRAWS if spec.learns else int(np.clip(draws, _FEWEST_DRAWS, DRAWS))

@@ -115,7 +115,9 @@ def curse_of_dimensions(
     counts, spec = np.array(feature_counts(data)), on_all_columns(spec)
     levels = (counts - counts[0]).tolist()
     with progress.stretch(0, 0.4):
-        ours = noise_curve(data, spec, plan, "junk_columns", levels, k_max, draws, k_max=1, score_on="cv", measure=measure)
+        ours = noise_curve(
+            data, spec, plan, "junk_columns", levels, k_max, draws, k_max=1, score_on="cv", measure=measure
+        )
     with progress.stretch(0.4, 0.9):
         linear = linear_noise_curve(data, spec, plan, "junk_columns", draws, levels, score_on="cv", measure=measure)
     with progress.stretch(0.9, 1):

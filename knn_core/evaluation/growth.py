@@ -10,6 +10,7 @@ from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data.dataset import Dataset
 from knn_core.data.rows import Rows
+from knn_core.data.truth import Truth
 from knn_core.evaluation.fresh import BYTES_A_CELL, rows_like, truth_of, with_interest_fixed
 from knn_core.evaluation.trials import cross_validate
 from knn_core.limits import will_need
@@ -97,8 +98,20 @@ def fresh_learning_curve(
     each = _FRESH_TRAINING + _FRESH_SCORED
     will_need(sets * each * len(data.features) * BYTES_A_CELL)
     drawn = rows_like(data, truth.draw(sets * each, (0, 5)))
-    folds = [Fold(*np.split(rows, [_FRESH_TRAINING]), batch) for batch, rows in enumerate(drawn.lines.reshape(sets, -1))]
+    folds = [
+        Fold(*np.split(rows, [_FRESH_TRAINING]), batch) for batch, rows in enumerate(drawn.lines.reshape(sets, -1))
+    ]
     return _halving(drawn, with_interest_fixed(data, spec), folds, k_max, task_of(data).measure(measure), 1)
+
+
+def limits(truth: Truth, measure: Measure) -> dict[str, float]:
+    """Those of the scores with endless rows that are known for that measure, from the best down."""
+    known = {
+        "Bayes limit": truth.best_scores,
+        "Limit for k = 1": truth.limit_scores(1),
+        "Cover and Hart's bound": truth.bound_scores,
+    }
+    return {name: scores[measure.name] for name, scores in known.items() if measure.name in scores}
 
 
 def _halving(

@@ -14,7 +14,6 @@ from knn_core.errors import KnnError, require_choice
 from knn_core.evaluation.baselines import tally_rival
 from knn_core.evaluation.corrupt import NOISE_KINDS, NoiseName, Spoiled, noise_kinds, spoil
 from knn_core.evaluation.trials import capped_k, gather, run_trials
-from knn_core.model import fit_model
 from knn_core.records import Record
 from knn_core.spec import K_MAX, K, ModelSpec
 from knn_core.splits import Fold, Split, SplitPlan, split_rows

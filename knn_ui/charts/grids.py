@@ -5,19 +5,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from knn_core import NoiseCurve
 from knn_core.arrays import Floats
 from knn_core.evaluation.setups import SetupGrid
-from knn_ui.charts.curves import K_AXIS, LEVEL_TITLES
+from knn_ui.charts.curves import K_AXIS
 from knn_ui.charts.figure import Trace, dots, figure, listed, named_axis
 from knn_ui.wording.sentences import short_model
-
-
-def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
-    levels = [f"{level:g}" for level in noise.levels]
-    best = _stars("Best k at each level", noise.best_ks, np.arange(len(levels)))
-    y = named_axis(levels, title=LEVEL_TITLES[noise.kind], showgrid=False)
-    return figure([_scores(noise.grid, score_title), best], K_AXIS, y, showlegend=True)
 
 
 def setup_grid(grid: SetupGrid, score_title: str) -> go.Figure:

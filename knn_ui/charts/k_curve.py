@@ -43,9 +43,10 @@ class KCurves:
         """A row for each k that was scored exactly."""
         exact = pd.DataFrame({self.sweep.measure.name: self.whole.scores[: self.whole.exact_to]})
         others = {"training_rows": self.training.scores, "test_rows": self.test and self.test.scores}
-        columns = {name: pd.Series(each) for name, each in (others | {"fresh_rows": self.fresh}).items() if each is not None}
-        table = self.sweep.to_frame().reindex(exact.index).assign(k=exact.index + 1, **exact, **columns)
-        return table
+        columns = {
+            name: pd.Series(each) for name, each in (others | {"fresh_rows": self.fresh}).items() if each is not None
+        }
+        return self.sweep.to_frame().reindex(exact.index).assign(k=exact.index + 1, **exact, **columns)
 
 
 def k_curve(found: KCurves, k: int, *, as_error: bool = False) -> go.Figure:

@@ -12,6 +12,7 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross
 _GLYPHS = dict(zip(_SHAPES, "●■▲◆▼✚✖", strict=True))
 
 MAIN, RIVAL, THIRD, QUIET = "#6d63e0", "#e0529c", "#14a3a3", "#8a8fa0"
+TRUE = "#c27c0e"  # what only a known truth can tell
 
 
 def class_styles(classes: Sequence[str]) -> list[dict[str, str]]:

@@ -5,6 +5,7 @@ import streamlit as st
 from knn_core.data import dominant_feature
 from knn_ui.jobs import cache
 from knn_ui.parts.controls import control, measure_control, setter
+from knn_ui.parts.simulation import simulation_controls
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import Source, shared_titles
@@ -12,6 +13,7 @@ from knn_ui.wording.text import counted
 
 
 def experiment_controls(lab: Lab, page: str) -> None:
+    simulation_controls()
     train, test = lab.sizes
     st.caption(f"{train:,} training and {test:,} test rows")
     if page != "boundary" and (page, lab.settings.noise) != ("noise", "maps"):  # a map has its own slider

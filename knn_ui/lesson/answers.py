@@ -13,10 +13,14 @@ from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import experiments
 from knn_ui.parts.checklist import checks
+from knn_ui.parts.luck import split_luck
+from knn_ui.parts.noise import noise_curve
 from knn_ui.session import loading
 from knn_ui.session.lab import Lab, trained_model
 from knn_ui.session.sources import Source
 from knn_ui.wording import sentences, verdict
+from knn_ui.wording.choose_k import best_k
+from knn_ui.wording.noise import effect
 
 SEEDS = 25
 
@@ -57,11 +61,11 @@ def scaling(lab: Lab) -> Answer:
 
 def choosing_k(lab: Lab) -> Answer:
     sweep = lab.sweep()
-    return Answer(2 if sweep.best_k == 1 else 1 if len(sweep.plateau) > 3 else 0, sentences.best_k(sweep))
+    return Answer(2 if sweep.best_k == 1 else 1 if len(sweep.plateau) > 3 else 0, best_k(sweep))
 
 
 def after_committing(lab: Lab) -> str:
-    luck = experiments.split_luck(lab)
+    luck = split_luck(lab)
     return (
         f"{verdict.on_test(lab.evaluation(), lab.measure)} k = 1 happens to score "
         f"{lab.test_sweep().score_at(1):.4f} on these "
@@ -78,15 +82,16 @@ def weighting(lab: Lab) -> Answer:
 
 def flipped_labels(lab: Lab) -> NoiseCurve:
     """By cross-validation, since this one compares values of k."""
-    return experiments.noise_curve(lab.set(kind="label_flips", reveal=False))
+    return noise_curve(lab.set(kind="label_flips", reveal=False))
 
 
 def noise(lab: Lab) -> Answer:
-    junk, flips = experiments.noise_curve(lab), flipped_labels(lab)
+    junk, flips = noise_curve(lab), flipped_labels(lab)
     level = flips.levels.index(0.2)
     return Answer(
         _size_of(junk.mean[0] - junk.mean[-1]),
-        f"{sentences.noise_effect(junk)} Every column counts in the distance, useful or not. Wrong labels are easier "
+        f"{effect(junk, on_test=lab.settings.reveal)} Every column counts in the distance, useful or not. "
+        "Wrong labels are easier "
         f"to outvote: with 20% flipped, cross-validation gives {flips.at(1).mean[level]:.4f} at k = 1, "
         f"but still {flips.at(15).mean[level]:.4f} at k = 15.",
     )

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from knn_core.engine import reference
-from knn_ui.charts import curves, grids
 from knn_ui.lesson import answers
 from knn_ui.parts import blocks, experiments, maps
 from knn_ui.parts.checklist import show_checklist
+from knn_ui.parts.k_curve import show_k_curve
+from knn_ui.parts.noise import show_noise_curve, show_noise_grid
 from knn_ui.session import navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.state import Pick
@@ -51,7 +52,7 @@ def choosing_k(lab: Lab) -> None:
     else:
         label = f"Commit to k = {lab.k}, and reveal the test score"
         st.button(label, icon=":material/visibility:", on_click=lambda: setattr(progress, "committed", True))
-    experiments.show_k_curve(lab.set(reveal=progress.committed))
+    show_k_curve(lab.set(reveal=progress.committed))
 
 
 def weighting(lab: Lab) -> None:
@@ -59,15 +60,11 @@ def weighting(lab: Lab) -> None:
 
 
 def noise(lab: Lab) -> None:
-    junk, flips = experiments.noise_curve(lab), answers.flipped_labels(lab)
     left, right = st.columns(2)
     with left:
-        chart = curves.noise_curves({f"k-NN, k = {lab.k}": junk}, experiments.score_title(lab))
-        blocks.chart(chart, "Score against junk columns", junk.to_frame)
+        show_noise_curve(lab)
     with right:
-        blocks.chart(
-            grids.noise_grid(flips, "Cross-validated"), "Score for each share of flips and k", flips.grid_frame
-        )
+        show_noise_grid(lab.set(kind="label_flips"))
 
 
 def second_dataset(lab: Lab) -> None:

@@ -1,6 +1,7 @@
 """Widgets that show a setting and change it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 from knn_core.tasks import MEASURES, Classification
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
-from knn_ui.session.settings import OPTIONS
+from knn_ui.session.settings import OPTIONS, label_of
 
 
 def control(name: str, *, again: bool = False, **look: Any) -> None:
@@ -21,6 +22,12 @@ def control(name: str, *, again: bool = False, **look: Any) -> None:
         st.number_input(option.label, *option.bounds, **look)
     else:
         st.toggle(option.label, **look)
+
+
+def menu_of(name: str, offered: Sequence[str], value: str, **look: Any) -> None:
+    """For a setting of which only some choices suit the data."""
+    option = OPTIONS[name]
+    st.selectbox(option.label, offered, format_func=partial(label_of, name), **_bound(name, value), **look)
 
 
 def measure_control(lab: Lab, *, again: bool = False, **look: Any) -> None:

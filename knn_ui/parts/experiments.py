@@ -1,15 +1,12 @@
 """Experiments that both a page and the lesson show."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
 import knn_core as knn
-from knn_core import Comparison, NoiseCurve
-from knn_core.evaluation import features, noise
+from knn_core import Comparison
+from knn_core.evaluation import features
 from knn_core.evaluation.budget import Workload
-from knn_core.evaluation.luck import SplitLuck
 from knn_ui.charts import curves
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, markup
@@ -53,20 +50,6 @@ def show_distance_shares(lab: Lab) -> None:
     blocks.download("This table as CSV", "Range and share of the distance", lambda: shares)
 
 
-def show_k_curve(lab: Lab) -> None:
-    sweep, training = lab.sweep(), lab.training_sweep()
-    test = lab.test_sweep() if lab.settings.reveal else None
-
-    def numbers() -> pd.DataFrame:
-        others = {"training_rows": training, "test_rows": test}
-        return sweep.to_frame().assign(**{name: pd.Series(each.scores) for name, each in others.items() if each})
-
-    blocks.chart(curves.k_curve(sweep, training, lab.baselines(), lab.k, test), "Score against k")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        blocks.note(curves.K_CURVE_KEY)
-        blocks.download("This table as CSV", "Score against k", numbers)
-
-
 def importance_work(lab: Lab) -> Workload:
     shuffles = min(len(lab.data.features), features.MOST_SHUFFLES)
     return Workload(searches=_repeats_for(lab) * shuffles, fits=shuffles / 3)
@@ -81,34 +64,3 @@ def importance(lab: Lab) -> pd.DataFrame:
 
 def _repeats_for(lab: Lab) -> int:
     return 3 if lab.data.X.size <= _SMALL_CELLS else 1
-
-
-def split_luck(lab: Lab) -> SplitLuck:
-    return compute(knn.split_luck, *lab.setup, lab.settings.k_max, measure=lab.measure.name)
-
-
-def draws_for(lab: Lab) -> int:
-    """The more rows are scored, the less one draw differs from the next."""
-    return 3 if lab.data.X.size > _SMALL_CELLS else 20 if lab.settings.reveal else 5
-
-
-def score_on(lab: Lab) -> str:
-    return "test" if lab.settings.reveal else "cv"
-
-
-def score_title(lab: Lab) -> str:
-    return f"{lab.measure.label}{' on the test rows' if lab.settings.reveal else ', cross-validated'}"
-
-
-def noise_curve(lab: Lab, *, select: bool = False) -> NoiseCurve:
-    """`select` keeps as many features as the clean data has, chosen from the noisy ones."""
-    spec = replace(lab.spec, reduce="select", keep=len(lab.data.features)) if select else lab.spec
-    noisy = lab.settings.kind, None, lab.reach, draws_for(lab)
-    found = compute(knn.noise_curve, lab.data, spec, lab.plan, *noisy, score_on=score_on(lab), measure=lab.measure.name)
-    return found.at(min(lab.k, found.k))
-
-
-def logistic_noise_curve(lab: Lab) -> NoiseCurve:
-    """On the first draw alone: it is slow to fit, and only a yardstick."""
-    scoring = {"score_on": score_on(lab), "measure": lab.measure.name}
-    return compute(noise.linear_noise_curve, *lab.setup, lab.settings.kind, 1, **scoring)

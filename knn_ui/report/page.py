@@ -11,14 +11,14 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from knn_core import Dataset
-from knn_ui.charts import curves
 from knn_ui.charts.figure import config
 from knn_ui.charts.verdict import confusion
 from knn_ui.parts import checklist, maps
+from knn_ui.parts.k_curve import k_chart
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.viewer import component
-from knn_ui.wording import sentences
+from knn_ui.wording.choose_k import best_k
 
 _PAGE = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
 _SCRIPTS = "<!-- scripts -->"
@@ -30,15 +30,12 @@ def build(data: Dataset, settings: Settings) -> str:
     panel, sweep = maps.panel(lab), lab.sweep()
     url = "data:application/octet-stream;base64," + base64.b64encode(panel.picture.blob).decode()
     viewer = component.describe([panel], [url], lab.k, reveal=settings.reveal)
-    k_curve = curves.k_curve(
-        sweep, lab.training_sweep(), lab.baselines(), lab.k, lab.test_sweep() if settings.reveal else None
-    )
     return _PAGE.substitute(
         name=escape(data.name),
         data=_data_summary(lab),
         findings=_items([str(finding) for finding in data.findings] or ["Nothing here would fool k-NN."]),
         settings=_settings(lab),
-        curve=_paragraph(sentences.best_k(sweep)) + _chart(k_curve, "curve"),
+        curve=_paragraph(best_k(sweep)) + _chart(k_chart(lab), "curve"),
         reading=_paragraph(*maps.how_to_read(panel)),
         verdict=_verdict(lab),
         viewer_style=component.STYLE,

@@ -20,8 +20,6 @@ def load() -> None:
         knn.evaluate(each).score()
         for view in ("auto", "pca", "unfolded"):
             run_lengths(knn.decision_map(each, view=view, resolution=8).cells)
-    for view in ("auto", "pca", "unfolded"):
-        run_lengths(knn.decision_map(data, view=view, resolution=8).cells)
     knn.bias_variance(knn.simulate("wave", rows=10), draws=2)
     search_every_way()
 

@@ -160,6 +160,13 @@ class Settings:
     pen: str = setting("A", "Draw", {name: name.title() for name in PENS}, page="sketchpad")
 
     # Choose k
+    choose_k: str = setting(
+        "best",
+        "Show",
+        {"best": "Best k", "bias": "Bias and variance", "more": "More data", "luck": "Split luck"},
+        page="choose_k",
+    )
+    k_axis: str = setting("k", "Chart", {"k": "Score against k", "inverse": "Error against 1/k"}, page="choose_k")
 
     # Compare
     compare: str = setting(
@@ -181,17 +188,23 @@ class Settings:
 
     # Noise
     noise: str = setting(
-        "curve",
-        "Show",
-        {"curve": "Score", "grid": "Every k", "maps": "Before and after", "cause": "Cause and cure"},
+        "curve", "Show", {"curve": "Score", "maps": "Before and after", "dimensions": "Dimensions"}, page="noise"
+    )
+    noise_chart: str = setting(
+        "linear",
+        "Compare",
+        {"linear": "k-NN and the linear model", "ks": "Every k", "cures": "Cures for junk columns"},
         page="noise",
     )
+    dimensions: int = setting(50, "Features, with junk columns added", bounds=(1, 4000), page="noise")
     kind: str = setting(
         "junk_columns",
         "Kind of noise",
         {
             "junk_columns": "Junk columns",
             "label_flips": "Flipped labels",
+            "target_noise": "Noisy targets",
+            "outliers": "Outliers",
             "feature_jitter": "Jittered features",
             "missing_cells": "Missing cells",
         },

@@ -58,9 +58,9 @@ def further_out(sweep: Sweep, whole: WholeRange) -> str:
 
 def about_the_sweep(sweep: Sweep, k: int, asked: int, linear: float) -> list[str]:
     measure, last, others = sweep.measure, int(sweep.ks[-1]), sweep.tied_best[1:].tolist()
-    tied = f", tied with k = {runs(others)}" if others else ""
+    best, tied = in_full(measure, sweep.best_score), f", tied with k = {runs(others)}" if others else ""
     return [
-        f"Cross-validated {measure.title} is best at k = {sweep.best_k}, with {in_full(measure, sweep.best_score)}{tied}.",
+        f"Cross-validated {measure.title} is best at k = {sweep.best_k}, with {best}{tied}.",
         f"About as good, within one standard error: k = {runs(sweep.plateau.tolist())}.",
         f"Your k = {k} scores {in_full(measure, sweep.score_at(k))}." if k <= last else "",
         f"Up to {last}, the weakest is k = {sweep.worst_k}.",

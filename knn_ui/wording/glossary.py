@@ -18,6 +18,8 @@ _MEANINGS = {
     "Standardised, Euclidean": "each feature has the same spread, and distance is measured in a straight line.",
     "Vote share": "the winner's part of the vote. It is not a probability.",
     "Interval": "the range in which the true accuracy probably lies, given so few test rows.",
+    "Overfit, underfit": "a small k follows the noise in its training rows; a large k smooths away real pattern.",
+    "Bayes limit": "the best score that any model could have, given the noise. Only simulated data reveals it.",
     "Draw": "one repeat of the experiment, with fresh random noise.",
 }
 _SCORING = ("Training and test rows", "Cross-validation", "Score, point")
@@ -26,7 +28,7 @@ _WORDS = {
     "": ("Feature", *_MAP, "Score, point", "Plateau"),
     "data": ("Feature", "Target, class", "Gap", "Training and test rows"),
     "boundary": _MAP,
-    "choose_k": (*_SCORING, "Plateau", "Baseline"),
+    "choose_k": (*_SCORING, "Overfit, underfit", "Bayes limit", "Baseline"),
     "compare": (*_SCORING, "The noise", "Leak", "Principal component"),
     "noise": (*_SCORING, "Draw", "Baseline"),
     "verdict": (*_SCORING, "Interval", "Baseline", "Vote share"),

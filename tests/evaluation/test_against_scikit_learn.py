@@ -14,9 +14,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
-from knn_core.evaluation.dimensions import distances_with_junk
-from knn_core.evaluation import classes, features, noise, verdict
+from knn_core.evaluation import classes, features, verdict
 from knn_core.evaluation.corrupt import spoil
+from knn_core.evaluation.dimensions import distances_with_junk
 from knn_core.spec import METRICS, SCALINGS
 from tests import oracles
 

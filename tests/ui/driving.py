@@ -17,8 +17,10 @@ SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
 TABS = {
     "data": [{}],
     "boundary": [{"boundary": "map"}, *({"boundary": "side", "pair": pair} for pair in OPTIONS["pair"].choices)],
-    "choose_k": [{}],
-    **{page: [{page: tab} for tab in OPTIONS[page].choices] for page in ("compare", "noise", "verdict", "predict")},
+    **{
+        page: [{page: tab} for tab in OPTIONS[page].choices]
+        for page in ("choose_k", "compare", "noise", "verdict", "predict")
+    },
 }
 
 

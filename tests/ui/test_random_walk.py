@@ -69,6 +69,7 @@ def figures(test):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_reload_a_link_and_a_project_give_the_same_figures_at_every_step(seed, monkeypatch):
+    monkeypatch.setattr("timeit.repeat", lambda *_, **__: [0.001])  # the one figure that is measured anew
     rng, test = random.Random(seed), open_page("data")
     for _ in range(16):
         step(test, rng)
