@@ -6,9 +6,9 @@ import knn_core as knn
 from benchmarks.timing import REAL_FILES, heading, row
 from knn_core.maps.decision_map import DecisionMap, agreement_off_sheet
 from knn_core.maps.view import MOST_TEST_DRAWN, PATCH
+from knn_ui.viewer.pictures import RESOLUTION
 
 KS = 1, 5, 25
-RESOLUTION = 250
 
 
 def patch_agreement(chart: DecisionMap, k: int) -> float:

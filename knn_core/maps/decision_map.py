@@ -23,7 +23,7 @@ from knn_core.records import Record
 from knn_core.spec import K_MAX, ModelSpec
 from knn_core.splits import SplitPlan, split_rows
 
-WHOLE_LADDER_ROWS = 500
+EVERY_K_TO, WHOLE_LADDER_ROWS = 50, 500
 _MOST_BYTES = 400_000_000
 
 
@@ -37,6 +37,7 @@ class DecisionMap(Record):
     test_rows: Ints  # those on which agreement is counted
     test_positions: Floats  # (test rows, 2)
     test_predictions: Targets  # (test rows, ks) by the full model
+    coarse: int = 1  # as in `paint_map`
 
     @property
     def view(self) -> View:
@@ -152,7 +153,8 @@ def decision_map(
     return paint_map(Painter(surface, refit), split.test[: plan.max_scored], ks, resolution)
 
 
-def paint_map(painter: Painter, test_rows: Ints, ks: Ints, resolution: int) -> DecisionMap:
+def paint_map(painter: Painter, test_rows: Ints, ks: Ints, resolution: int, *, coarse: int = 1) -> DecisionMap:
+    """Beyond `EVERY_K_TO`, where a pixel costs most and the boundary is smooth, pixels are `coarse` times as wide."""
     ks, rows = kernel_input(ks, np.int64), painter.view.countable(test_rows)
     size = resolution ** (1 if painter.view.is_curve else 2) * len(ks) * np.dtype(painter.cells.dtype).itemsize
     if resolution < 2 or size > _MOST_BYTES:
@@ -160,11 +162,16 @@ def paint_map(painter: Painter, test_rows: Ints, ks: Ints, resolution: int) -> D
     with progress.stretch(0, 0.2):
         predicted = painter.cells.predicted(painter.cells_of_rows(rows, ks))
     with progress.stretch(0.2, 1):
-        cells = painter.paint(ks, resolution)
+        cells = painter.paint(ks, resolution) if coarse == 1 else _paint_in_two(painter, ks, resolution, coarse)
     positions = painter.view.place_rows(rows)
     if painter.view.is_curve:  # where a test row's height would be its target
         positions[:, 1] = painter.view.frame.y.low
-    return DecisionMap(painter, ks, cells, rows, frozen(positions), frozen(predicted))
+    return DecisionMap(painter, ks, cells, rows, frozen(positions), frozen(predicted), coarse)
+
+
+def _paint_in_two(painter: Painter, ks: Ints, resolution: int, coarse: int) -> Any:
+    large = painter.paint(ks[ks > EVERY_K_TO], resolution // coarse).repeat(coarse, axis=0).repeat(coarse, axis=1)
+    return np.concatenate([painter.paint(ks[ks <= EVERY_K_TO], resolution), large], axis=2)
 
 
 def agreement_off_sheet(chart: DecisionMap, rows: Ints) -> Floats:
@@ -177,9 +184,9 @@ def agreement_off_sheet(chart: DecisionMap, rows: Ints) -> Floats:
 
 def k_ladder(training_rows: int, including: Sequence[int] = ()) -> Ints:
     """Every k to 50, then, on small data, ever larger steps to all the training rows."""
-    ks = [*range(1, min(50, training_rows) + 1), *(min(k, training_rows) for k in including)]
-    if 50 < training_rows <= WHOLE_LADDER_ROWS:
-        ks += np.geomspace(50, training_rows, 9).round().astype(int).tolist()
+    ks = [*range(1, min(EVERY_K_TO, training_rows) + 1), *(min(k, training_rows) for k in including)]
+    if EVERY_K_TO < training_rows <= WHOLE_LADDER_ROWS:
+        ks += np.geomspace(EVERY_K_TO, training_rows, 9).round().astype(int).tolist()
     return np.unique(ks)
 
 

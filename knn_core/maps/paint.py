@@ -61,7 +61,7 @@ class Painter:
         """(rows from the bottom, columns, ks)"""
         xs, ys = (axis.pixel_centres(resolution) for axis in (self.view.frame.x, self.view.frame.y))
         shape = resolution, resolution, len(ks)
-        if not self._is_euclidean_plane:
+        if not self.is_euclidean_plane:
             return np.broadcast_to(self._search_each_pixel(xs, ys, ks), shape)
         cells: Any = np.empty(shape, self.cells.dtype)
         corners = self.points_at(np.array([[xs[0], ys[0]], [xs[-1], ys[0]], [xs[0], ys[-1]]]))
@@ -70,7 +70,7 @@ class Painter:
 
     def quick_resolution(self, k_max: int, finest: int) -> int:
         """One that needs no wait, or a short one where that is too coarse. Larger pixels are still exact."""
-        if self._is_euclidean_plane or not self._is_flat:  # pixels share their searches
+        if self.is_euclidean_plane or not self._is_flat:  # pixels share their searches
             return finest
         rows, columns = self.model.train.shape
         scanning = rows * (columns + 6) * self.model.spec.relative_cost * 1.2e-11
@@ -87,7 +87,7 @@ class Painter:
         return self.view.is_flat or self._is_refitted_sheet
 
     @property
-    def _is_euclidean_plane(self) -> bool:
+    def is_euclidean_plane(self) -> bool:
         train = self.model.train
         return (
             self._is_flat and self.model.spec.metric == "euclidean" and 1e-140 < max(train.max(), -train.min()) < 1e140
@@ -109,7 +109,7 @@ class LinearPainter(Painter):
     has_k = False
 
     @property
-    def _is_euclidean_plane(self) -> bool:
+    def is_euclidean_plane(self) -> bool:
         return False
 
     def quick_resolution(self, k_max: int, finest: int) -> int:

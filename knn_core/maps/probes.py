@@ -9,7 +9,7 @@ from knn_core.arrays import Floats, Ints
 from knn_core.maps.paint import Painter
 
 _DEPTHS = 10, 50  # then the largest k
-_NEIGHBOURS_A_DEPTH = 100_000
+_NEIGHBOURS_A_DEPTH = 75_000
 _MOST_VOTERS = 2**16  # so that 16 bits can name one
 _FINEST = 400
 

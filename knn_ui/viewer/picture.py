@@ -9,7 +9,7 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints, Targets
 from knn_core.maps.circle import circle_of
-from knn_core.maps.decision_map import DecisionMap, nearness
+from knn_core.maps.decision_map import EVERY_K_TO, DecisionMap, nearness
 from knn_core.maps.frame import Frame
 from knn_core.maps.paint import Painter
 from knn_core.maps.probes import probes_of
@@ -45,6 +45,7 @@ def picture_of(chart: DecisionMap, ink: Ink, guides: Sequence[dict[str, Any]], t
         **_bare(frame, ink, spots, data.y[train]),
         **ink.layers(chart),
         "ks": chart.ks,
+        "pixelWidths": np.where(chart.ks > EVERY_K_TO, chart.coarse, 1),
         "isSmooth": not painter.has_k,
         "nearness": (nearness(spots) * 100).round().astype(int),
         "test": {"spots": _short(frame.to_unit(chart.test_positions)), "rows": test, "lines": data.lines[test]},

@@ -10,7 +10,7 @@ from knn_core.arrays import Ints
 from knn_core.evaluation.baselines import rival_rows
 from knn_core.evaluation.corrupt import spoil
 from knn_core.maps.choose_view import make_view
-from knn_core.maps.decision_map import agreement_off_sheet, k_ladder, paint_map
+from knn_core.maps.decision_map import EVERY_K_TO, agreement_off_sheet, k_ladder, paint_map
 from knn_core.maps.feature_view import FeatureView, best_pairs, feature_view
 from knn_core.maps.frame import Axis, Frame
 from knn_core.maps.paint import LinearPainter, Painter
@@ -25,7 +25,8 @@ from knn_ui.viewer.inks import AmountInk, ClassInk, Ink, ink_for
 from knn_ui.viewer.picture import MapPicture, Picture, markers_only, picture_of
 from knn_ui.wording import map_words
 
-RESOLUTION, CURVE_RESOLUTION = 250, 800
+RESOLUTION, CURVE_RESOLUTION = 240, 800
+_COARSE = 3  # it divides RESOLUTION
 _MOST_OFF_SHEET = 1000
 _PAD = Frame(Axis("x", 0, SIDE), Axis("y", 0, SIDE))
 _PAD_AMOUNTS = AmountInk("y", 0, SIDE)
@@ -123,7 +124,8 @@ def _paint(painter: Painter, surface: View, test_rows: Ints, look: Look, ink: In
     view, ink = painter.view, ink or ink_for(surface.model)
     ks = k_ladder(len(view.model.rows), look.extra_ks) if painter.has_k else np.array([1])
     resolution = painter.quick_resolution(int(ks[-1]), CURVE_RESOLUTION if view.is_curve else RESOLUTION)
-    chart, trust = paint_map(painter, test_rows[:MOST_TEST_DRAWN], ks, resolution), []
+    coarse = _COARSE if painter.is_euclidean_plane and ks[-1] > EVERY_K_TO else 1
+    chart, trust = paint_map(painter, test_rows[:MOST_TEST_DRAWN], ks, resolution, coarse=coarse), []
     if len(test_rows) and not painter.is_whole:
         off = test_rows[-_MOST_OFF_SHEET:] if view.kind == "unfolded" and not painter.refit else None
         shares = None if off is None else agreement_off_sheet(chart, off)

@@ -100,17 +100,17 @@ def test_the_map_follows_the_distance(mixed, view, space):
 def test_the_default_map_holds_under_whole_markers_on_real_files(name):
     if not (SHARED_DATA / name).exists():
         pytest.skip("the public sample files are not beside this checkout")
-    chart = knn.decision_map(knn.load_dataset(SHARED_DATA / name), k_max=25, resolution=250)
+    chart = knn.decision_map(knn.load_dataset(SHARED_DATA / name), k_max=25, resolution=240)
     assert min(patch_agreement(chart, k) for k in (1, 5, 25)) >= 0.95
 
 
 def test_the_sheet_holds_on_pure_noise_and_uses_no_test_label():
     rng = np.random.default_rng(0)
     X, y, plan = rng.normal(size=(500, 10)), rng.integers(0, 4, 500), knn.SplitPlan(stratify=False)
-    chart = knn.decision_map(knn.Dataset.from_arrays(X, y), plan=plan, k_max=25, resolution=250)
+    chart = knn.decision_map(knn.Dataset.from_arrays(X, y), plan=plan, k_max=25, resolution=240)
     assert chart.view.kind == "unfolded" and min(patch_agreement(chart, k) for k in (1, 5, 25)) >= 0.95
     y[chart.test_rows] = 0
-    other = knn.decision_map(knn.Dataset.from_arrays(X, y), plan=plan, k_max=25, resolution=250)
+    other = knn.decision_map(knn.Dataset.from_arrays(X, y), plan=plan, k_max=25, resolution=240)
     np.testing.assert_array_equal(other.cells, chart.cells)
 
 

@@ -16,11 +16,12 @@ async function fetchPicture(url) {
   return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), revive);
 }
 
-// One grid out of a set of them, row by row from the bottom.
-function gridOf({ size, starts, lengths, values }, step) {
+// One grid out of a set of them, row by row from the bottom. Where its pixels are `wide`, each is given once.
+function gridOf({ size, starts, lengths, values }, step, wide = 1) {
   const cells = new Uint16Array(size * size);
   for (let run = starts[step], at = 0; run < starts[step + 1]; at += lengths[run++]) cells.fill(values[run], at, at + lengths[run]);
-  return cells;
+  const side = size / wide;
+  return wide === 1 ? cells : Uint16Array.from({ length: side * side }, (_, at) => cells[wide * (Math.floor(at / side) * size + at % side)]);
 }
 
 // The colour of an amount, on a picture's colour bar.

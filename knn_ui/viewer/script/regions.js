@@ -6,7 +6,7 @@ function drawAnswers(pen, scene) {
   const { picture, step, theme } = scene;
   if (step < 0) return;
   pen.within({ clip: rectangle(scene.box) }, () => {
-    if (picture.grids) (picture.ramp ? drawField : drawRegions)(pen, scene, gridOf(picture.grids, step));
+    if (picture.grids) (picture.ramp ? drawField : drawRegions)(pen, scene, gridOf(picture.grids, step, picture.pixelWidths[step]));
     for (const guide of picture.guides) {
       const { size } = guide.grid ?? {}, width = 1.8 * theme.scale;
       const shape = size ? outlines(gridOf(guide.grid, 0), size, scene.toScreen).lines : polyline(guide.points.map(scene.toScreen));
@@ -20,14 +20,14 @@ function drawAnswers(pen, scene) {
 const guideStyle = ({ colour, dashed }, theme) => ({ stroke: colour ?? theme.ink, width: 1.8 * theme.scale, dash: dashed ? [7, 5] : undefined });
 
 function drawRegions(pen, scene, cells) {
-  const { picture, theme, toScreen } = scene, { cell, classes, grids: { size } } = picture;
+  const { picture, theme, toScreen } = scene, { cell, classes } = picture, size = Math.sqrt(cells.length);
   const labels = new Uint16Array(cells.length), ties = new Uint8Array(cells.length);
   for (let at = 0; at < cells.length; at++) [labels[at], ties[at]] = [cells[at] & cell.classBits, cells[at] >= cell.tied];
   const { areas, lines } = outlines(labels, size, toScreen), even = 1 / Math.min(classes.length, 3);
   for (const [label, shape] of areas) pen.path(shape, { fill: classes[label].colour });
   // A veil of the paper's colour leaves more of the class's colour where its vote is stronger.
   const strengths = Array.from({ length: cell.shades + 2 }, (_, shade) => 0.13 + 0.3 * clamp((shade / cell.shades - even) / (1 - even), 0, 1));
-  const near = nearnessOf(picture), paper = packed(theme.paper);
+  const near = nearnessOf(picture, size), paper = packed(theme.paper);
   drawPixels(pen, scene, size, (at) => paper | (255 * (1 - strengths[(cells[at] & ~cell.tied) >> cell.shadeShift] * near[at])) << 24);
   if (ties.includes(1)) {
     const clip = outlines(ties, size, toScreen).areas.get(1);
@@ -38,8 +38,8 @@ function drawRegions(pen, scene, cells) {
 }
 
 function drawField(pen, scene, cells) {
-  const { picture } = scene, colours = picture.ramp.colours.map(packed), near = nearnessOf(picture);
-  drawPixels(pen, scene, picture.grids.size, (at) => colours[cells[at]] | (215 * near[at]) << 24);
+  const { picture } = scene, size = Math.sqrt(cells.length), colours = picture.ramp.colours.map(packed), near = nearnessOf(picture, size);
+  drawPixels(pen, scene, size, (at) => colours[cells[at]] | (215 * near[at]) << 24);
 }
 
 function drawCurve(pen, { picture, step, theme, toScreen }) {
@@ -66,9 +66,9 @@ function packed(colour) {
 }
 
 // For each cell, how much of its colour is left by the fading far from any training row.
-function nearnessOf(picture) {
-  if (picture.faded) return picture.faded;
-  const { nearness, grids: { size } } = picture, last = nearness.length - 1, faded = new Float32Array(size * size);
+function nearnessOf(picture, size) {
+  if (picture.faded?.length === size * size) return picture.faded;
+  const { nearness } = picture, last = nearness.length - 1, faded = new Float32Array(size * size);
   const between = (i) => { const at = clamp((i + 0.5) / size * nearness.length - 0.5, 0, last - 1e-6); return [Math.floor(at), at % 1]; };
   const places = Array.from({ length: size }, (_, i) => between(i));
   places.forEach(([row, up], y) => {
