@@ -7,6 +7,7 @@ import numpy as np
 
 from knn_core import progress
 from knn_core.arrays import Ints
+from knn_core.engine.coded_rows import CodedRows
 from knn_core.errors import require_choice
 from knn_core.maps.feature_view import best_pairs, feature_view
 from knn_core.maps.paint import Painter
@@ -46,6 +47,8 @@ def _simplest_good_view(model: Model, test_rows: Ints) -> View:
         return pair
     judged = test_rows if len(test_rows) else model.rows[:MOST_TEST_DRAWN]
     makers: list[Callable[[Model], View]] = [lambda _: pair, pca_view, lda_view]
+    if isinstance(model.train, CodedRows):  # a plane would lay out every category's columns, to blend them
+        del makers[1:]
     with progress.stretch(0, 0.4):
         for make in progress.steps(makers):
             if _is_good(view := make(model), judged):

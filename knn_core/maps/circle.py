@@ -32,7 +32,10 @@ def circle_of(painter: Painter) -> Circle | None:
         return None
     turns = np.linspace(0, 2 * np.pi, _CORNERS, endpoint=False)
     ways = np.column_stack([np.cos(turns) / width, np.sin(turns) / height]) * min(width, height)
-    outline = ways / _lengths(painter, ways)[:, None]
+    lengths = _lengths(painter, ways)
+    if not lengths.min() > lengths.max() * 1e-6:  # some slanted way covers no distance
+        return None
+    outline = ways / lengths[:, None]
     return Circle(outline / np.abs(outline).max(), float(width / height))
 
 

@@ -12,12 +12,12 @@ from knn_ui.session import state
 from knn_ui.wording import map_words
 
 
-def inspect(why: Explanation, subject: str, *, what_if: bool = True) -> None:
-    """`subject` names what was asked about, as a sentence of plain text."""
+def inspect(why: Explanation, subject: str, *, what_if: bool = True, reveal: bool = False) -> None:
+    """`subject` names what was asked about, as a sentence of plain text. `reveal` shows a test row's target."""
     data = why.model.data
     st.header("Why this prediction", anchor=False)
     blocks.lead(subject, map_words.answer(why), key="_vote")
-    _neighbours(why, "The neighbours, nearest first")
+    _neighbours(why, "The neighbours, nearest first", reveal or why.leave_out in why.model.rows)
     meters = [markup.vote_meters(data.classes, why.tally().share)] if data.classes else []
     meters += [markup.distance_meters(parts)] if len(parts := why.distance_shares()) > 1 else []
     for column, each in zip(st.columns(2), meters, strict=False):
@@ -42,11 +42,13 @@ def _what_if(why: Explanation) -> None:
     _neighbours(changed, "The neighbours for these values")
 
 
-def _neighbours(why: Explanation, name: str) -> None:
+def _neighbours(why: Explanation, name: str, with_target: bool = False) -> None:
     """Under the query's own values, so that they can be compared."""
     if isinstance(data := why.model.data, Dataset):
         captions = ["this one", *(map_words.target_text(why.model, row) for row in why.rows)]
         images.show_images(data, np.vstack([why.values, data.X[why.rows]]), captions, lead=True)
     own, found = data.decode(why.values).set_axis(["this one"]), why.to_frame()
+    if with_target and why.leave_out is not None:
+        own[data.target] = data.decode_targets(data.y[[why.leave_out]])
     table = pd.concat([found.iloc[:0], own, found]).rename_axis(found.index.name)
     blocks.table(table, name, scores=[table.columns[0]])

@@ -73,7 +73,7 @@ def live_map(
     hint = _HINT if details else "Point at the map, or touch it, to see the nearest rows."
     component.show(key, [shown], lab.k, on_event, reveal=lab.settings.reveal, hint=hint)
     if pick and details:
-        inspector.inspect(why.at(min(lab.k, why.k)), subject)
+        inspector.inspect(why.at(min(lab.k, why.k)), subject, reveal=lab.settings.reveal)
     if details:
         blocks.note(*how_to_read(shown))
 
@@ -93,8 +93,8 @@ def how_to_read(shown: Panel) -> list[str]:
 
 def explain_line(lab: Lab, row: int) -> None:
     """The inspector, for a row of the dataset."""
-    model = lab.model()
-    inspector.inspect(explain_row(model, row, lab.k), map_words.about_row(model, row, lab.settings.reveal))
+    model, reveal = lab.model(), lab.settings.reveal
+    inspector.inspect(explain_row(model, row, lab.k), map_words.about_row(model, row, reveal), reveal=reveal)
 
 
 def _picture(shown: Panel) -> MapPicture:

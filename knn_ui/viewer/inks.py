@@ -13,11 +13,11 @@ from knn_core.maps.decision_map import DecisionMap
 from knn_core.maps.frame import Frame
 from knn_core.maps.runs import run_lengths
 from knn_core.model import Model
-from knn_ui.charts.palette import MAIN, RIVAL, class_styles
+from knn_ui.charts.palette import MAIN, RIVAL, THIRD, class_styles
 from knn_ui.viewer.packing import in_16_bits
 
 _NAMED_ON_THE_MAP = 8  # with more classes than this, colour and shape alone are hard to tell apart
-_RAMP = sample_colorscale("Viridis", 40)
+_RAMP = sample_colorscale("Viridis", 40, low=0.12)  # its darkest end is lost on a dark page
 _BEYOND_THE_BAR = 0.01  # at each end, so that a few extremes do not flatten the map
 
 
@@ -86,7 +86,8 @@ class AmountInk(Ink):
         height, painter = chart.view.frame.y, chart.painter
         name, colour = ("k-NN's prediction", MAIN) if painter.has_k else ("least-squares line", RIVAL)
         values = in_16_bits(chart.cells[0].T, height.low, height.high)
-        return {"curves": {"size": values.shape[1], "values": values, "name": name, "colour": colour}}
+        curves = {"size": values.shape[1], "values": values, "name": name, "colour": colour}
+        return {"curves": curves, "ramp": self.key()["ramp"] | {"colours": [THIRD]}}  # height tells the amount
 
     def answers(self, cells: Floats) -> dict[str, Any]:
         low, high = float(cells.min()), float(cells.max())

@@ -14,6 +14,8 @@ from knn_core.tasks.measures import amount_text
 from knn_ui.wording.sentences import short_model
 from knn_ui.wording.text import counted
 
+_OF_CLASSES = "A stronger tint is a larger share of the vote; the map fades far from any training row."
+_OF_AMOUNTS = "Colour is the predicted amount. The few amounts beyond the colour bar take the colour of its end."
 _VIEW_NOTES = {
     "features": "All other features are held at their typical values.",
     "pca": "The map is a flat slice through the features, along which the training rows vary most.",
@@ -63,9 +65,7 @@ def how_to_read(painter: Painter, drawn: int) -> list[str]:
     if view.is_curve:
         notes = [f"The curve's height is the {data.target} that is predicted there."]
     else:
-        shown = "A stronger tint is a larger share of the vote" if data.classes else "Colour is the predicted amount"
-        notes = [f"{shown}; the map fades far from any training row."]
-        notes += [] if data.classes else ["The few amounts beyond the colour bar take the colour of its end."]
+        notes = [_OF_CLASSES if data.classes else _OF_AMOUNTS]
         notes += [x.meaning] if x.meaning == y.meaning else [f"Across: {x.meaning}", f"Up: {y.meaning}"]
     if not view.is_whole and not painter.refit:
         notes += [_VIEW_NOTES[view.kind], "The true neighbours need not be the closest in the picture."]

@@ -70,7 +70,7 @@ def test_what_if_starts_at_the_same_answer_and_leaves_the_row_out():
     visit(test).picks["map"] = Pick(row, (0, 0), data.digest)
     test.session_state["what_if"] = True
     same = table(run(test), "The neighbours for these values")
-    assert same.equals(table(test, "The neighbours, nearest first"))
+    assert same[1:].equals(table(test, "The neighbours, nearest first")[1:])
     mass = next(field for field in test.number_input if "mass" in field.label)
     assert mass.label == "body_mass_g" and mass.step >= 1
     mass.set_value(mass.value + 1)

@@ -31,7 +31,7 @@ function drawMarkers(pen, { picture, panel, markers, radius, theme, toScreen, bo
   pen.within({ clip: rectangle([left - 4, top - 4, width + 8, height + 8]) }, () => {
     for (const { spot, target, isTest } of markers) {
       const at = toScreen(inFrame(spot)), { shape, colour } = target === undefined ? {} : styleOf(picture, target);
-      if (!isTest) pen.path(marker(at, radius, shape), { fill: colour, stroke: picture.grids && picture.ramp ? "#14162099" : paper, width: radius / 5 });
+      if (!isTest) pen.path(marker(at, radius, shape), { fill: colour, stroke: picture.grids && picture.ramp ? "#ffffffb0" : paper, width: radius / 5 });
       else if (colour) pen.path(marker(at, radius * 0.8, shape), { fill: paper, stroke: colour, width: radius / 2.6 });
       else pen.path(marker(at, radius * 0.55), { fill: paper, stroke: theme.quiet, width: 0.9 });
     }

@@ -62,7 +62,7 @@ function answerText({ ramp, classes, cell }, answer) {
 function drawTag(pen, scene, { from, targets, answer }) {
   const { theme, box: [left, top, width, height] } = scene, [x, y] = scene.toScreen(from), { size } = theme;
   const { ramp, cell } = scene.picture, votes = ramp ? 0 : targets.filter((label) => label === (answer & cell.classBits)).length;
-  const detail = !targets.length ? "" : ramp ? `, the mean of ${targets.length}` : `: ${votes} of ${targets.length} votes`;
+  const detail = !targets.length ? "" : ramp ? `, the mean of ${targets.length}` : `: ${votes} of ${targets.length} nearest`;
   const [name, more] = wrapped(theme, answerText(scene.picture, answer), width / 2, { bold: true }), text = name.trim() + (more ? "…" : "") + detail;
   const wide = textWidth(theme, text, { bold: true }) + size * 1.2, tall = size * 1.9;
   const corner = [x < left + width / 2 ? left + width - wide - 6 : left + 6, y < top + height / 2 ? top + height - tall - 6 : top + 6];

@@ -7,13 +7,13 @@ function drawAnswers(pen, scene) {
   if (step < 0) return;
   pen.within({ clip: rectangle(scene.box) }, () => {
     if (picture.grids) (picture.ramp ? drawField : drawRegions)(pen, scene, gridOf(picture.grids, step, picture.pixelWidths[step]));
+    if (picture.curves) drawCurve(pen, scene);
     for (const guide of picture.guides) {
       const { size } = guide.grid ?? {}, width = 1.8 * theme.scale;
       const shape = size ? outlines(gridOf(guide.grid, 0), size, scene.toScreen).lines : polyline(guide.points.map(scene.toScreen));
       pen.path(shape, { stroke: theme.paper, width: width + 2.5, opacity: 0.6 });
       pen.path(shape, guideStyle(guide, theme));
     }
-    if (picture.curves) drawCurve(pen, scene);
   });
 }
 
@@ -37,9 +37,10 @@ function drawRegions(pen, scene, cells) {
   pen.path(lines, { stroke: theme.ink, width: busy ? 0.7 : 1.4 * theme.scale, opacity: busy ? 0.6 : 0.8, join: "bevel" });
 }
 
+// It does not fade, since a paler or darker colour would read as another amount.
 function drawField(pen, scene, cells) {
-  const { picture } = scene, size = Math.sqrt(cells.length), colours = picture.ramp.colours.map(packed), near = nearnessOf(picture, size);
-  drawPixels(pen, scene, size, (at) => colours[cells[at]] | (215 * near[at]) << 24);
+  const colours = scene.picture.ramp.colours.map(packed);
+  drawPixels(pen, scene, Math.sqrt(cells.length), (at) => colours[cells[at]] | 255 << 24);
 }
 
 function drawCurve(pen, { picture, step, theme, toScreen }) {
