@@ -78,7 +78,7 @@ class FoldTallies:
 
     def mean(self, measure: Measure) -> Floats:
         """(ks,) the mean over the folds. Where a fold is too small to have a score, all rows are scored together."""
-        if self.singly or not self._are_sound(measure):
+        if self.are_pooled(measure):
             return measure.score(self.total)
         return self.by_fold(measure).mean(axis=0)
 
@@ -87,6 +87,9 @@ class FoldTallies:
         if (count := len(self.batches)) == 1 or self._are_sound(measure):
             return np.array([measure.score(batch) for batch in self.batches])
         return count * measure.score(self.total) - (count - 1) * scores_without_each(self.batches, measure)
+
+    def are_pooled(self, measure: Measure) -> bool:
+        return self.singly or not self._are_sound(measure)
 
     def _are_sound(self, measure: Measure) -> bool:
         return all(map(measure.is_sound_on, self.batches))

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +13,7 @@ from knn_core.data import NewRows
 from knn_core.data.frames import text_cells
 from knn_core.errors import KnnError
 from knn_core.reading.grid import unique_names
+from knn_core.reading.spelling import tidy
 
 _FORMULA = r"^[\t\r]|^[\s\p{Z}\x00]*[-=+@＝＋－＠]"
 _SIGNED_NUMBER = r"^ *[-+][$€£]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?[%€]? *$"
@@ -25,6 +27,12 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     buffer.write(codecs.BOM_UTF8)
     pyarrow.csv.write_csv(pa.table(columns, names=headings.to_pylist()), buffer)
     return buffer.getvalue()
+
+
+def spelled(texts: Sequence[str]) -> tuple[str, ...]:
+    """Names or labels as `to_csv` writes them, and still all different."""
+    cells = pa.chunked_array([[tidy(text).replace("\0", "␀") for text in texts]], pa.string())
+    return unique_names(_defused(cells).to_pylist())
 
 
 def predictions_csv(new_rows: NewRows, added: pd.DataFrame) -> bytes:

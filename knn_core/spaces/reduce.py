@@ -8,6 +8,7 @@ from sklearn.decomposition import PCA
 from knn_core.arrays import Floats, Ints, Targets
 from knn_core.spaces.steps import Projection, Selection
 from knn_core.tasks import Task
+from knn_core.tasks.measures import SHARE_DIGITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,4 +40,4 @@ def rank_features(points: Floats, targets: Targets, task: Task, sources: Ints) -
     shares = np.divide(task.explained(centred, targets), total, out=np.zeros(len(total)), where=varies)  # rise with F
     best = np.zeros(sources.max() + 1)
     np.maximum.at(best, sources, shares)
-    return np.argsort(-best, kind="stable")
+    return np.argsort(-best.round(SHARE_DIGITS), kind="stable")

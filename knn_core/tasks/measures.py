@@ -17,6 +17,8 @@ MeasureName = Literal[
 ]
 Score = TypeVar("Score", float, Floats)
 
+SHARE_DIGITS = 10  # shares that agree this far differ by rounding, and rank as equal
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -108,7 +110,7 @@ def _auc(counts: Counts) -> Floats:
     pairs = found * (counts.n - found)
     if not pairs:
         return np.full(counts.shares.shape[1], 0.5)
-    ranks = np.array([rankdata(shares)[counts.is_of_interest].sum() for shares in counts.shares.T])
+    ranks = np.array([rankdata(shares.round(SHARE_DIGITS))[counts.is_of_interest].sum() for shares in counts.shares.T])
     return (ranks - found * (found + 1) / 2) / pairs
 
 
