@@ -75,7 +75,7 @@ def script(
     target, features = tidy.names[data.target], [tidy.names[name] for name in data.features]
     # The order of classes settles tied votes. That of categories shows only in a fitted step.
     ordered = tidy.labels if spec.learns or spec.reduce == "pca" else [target] if task.votes else []
-    return _TEMPLATE.render(
+    source = _TEMPLATE.render(
         spec=spec,
         task=task,
         measure=scoring,
@@ -91,6 +91,7 @@ def script(
         fold_k=capped_k(k, split.folds),
         pooled=gather(split.folds, guesses).are_pooled(scoring),
     )
+    return re.sub(r"\n+# %%", "\n\n\n# %%", source).replace("\n\n\n", "\n\n", 1)  # Jinja drops some blank lines
 
 
 def notebook(
