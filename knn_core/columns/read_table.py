@@ -13,7 +13,7 @@ from knn_core.columns.categories import read_categories
 from knn_core.columns.column import Column, Style
 from knn_core.columns.dates import holds_dates
 from knn_core.columns.numbers import Marks, read_numbers
-from knn_core.columns.stray_rows import without_stray_rows
+from knn_core.columns.stray_rows import with_every_row, without_stray_rows
 from knn_core.columns.table import Table
 from knn_core.errors import KnnError
 from knn_core.findings import Finding
@@ -85,12 +85,13 @@ def read_grid(content: bytes, options: ReadOptions, known: Collection[str] = ())
         grid = read_workbook(content, options, known)
     else:
         text, encoding = to_utf8(content, options.encoding)
+        text = text.rstrip(b"\n") + b"\n" if known else text  # blank lines at the end are no rows to predict
         reading = replace(options, encoding=encoding)
         grid = read_arff(text, reading) if is_arff(text) else read_delimited(text, reading, known)
         if options.encoding is None and encoding == WESTERN:
             grid = replace(grid, notes=(*grid.notes, guessed_alphabet(content)))
     if grid.format != "arff":  # which holds nothing but data
-        grid = without_stray_rows(grid, keep_doubtful=bool(known))
+        grid = with_every_row(grid) if known else without_stray_rows(grid)
     MAX_ROWS.require(len(grid.lines), "The file")
     return grid
 

@@ -23,10 +23,21 @@ _SUMMARY = re.compile(
 )
 
 
-def without_stray_rows(grid: Grid, *, keep_doubtful: bool = False) -> Grid:
-    """`keep_doubtful` is for rows to predict, where a nearly empty row still wants its answer."""
+def with_every_row(grid: Grid) -> Grid:
+    """For rows to predict: none is left out, so that the answers line up with the file."""
+    blank, comments, notes = _nearly_empty(grid)[0], _comments(grid), list(grid.notes)
+    if (overlong := _overlong(grid, comments)).any():
+        message = f"There are more cells than columns on {on_lines(grid.lines[overlong])}."
+        notes.append(Finding("long_rows", "warning", message, "A value that holds the separator needs quotes."))
+    if (totals := _totals(grid, blank)).any():
+        message = f"Kept {on_lines(grid.lines[totals])}, though it may be a total or an average."
+        notes.append(Finding("totals_row", "note", message, "If it is, ignore its prediction."))
+    return replace(grid, notes=(*notes, *_short_rows(grid.keeping(~blank) if 0 < blank.mean() < 1 else grid)))
+
+
+def without_stray_rows(grid: Grid) -> Grid:
     blank, lone = _nearly_empty(grid)
-    notes = _comments(grid) | (lone & _is_note(grid, lone) & (not keep_doubtful))
+    notes = _comments(grid) | (lone & _is_note(grid, lone))
     kinds: list[tuple[Bools, str, Severity, str]] = [
         (_repeated_headers(grid), "repeated_header", "note", "a repeat of the header"),
         (notes, "note_rows", "note", "a title or a note"),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from knn_core.arrays import Floats, Ints, Targets, frozen
+from knn_core.arrays import Bools, Floats, Ints, Targets, frozen
 from knn_core.checkup import changes
 from knn_core.columns.categories import UNSEEN, codes_in, count_codes
 from knn_core.columns.column import Column
@@ -18,14 +18,18 @@ from knn_core.columns.read_table import Source, content_of, filled_positions, fi
 from knn_core.columns.recoding import declared_numbers
 from knn_core.data.dataset import Dataset
 from knn_core.data.frames import text_cells
-from knn_core.data.matching import match_columns
+from knn_core.data.matching import Pairing, Pairs, match_columns
+from knn_core.data.rows import Rows
 from knn_core.data.target import cut_codes
 from knn_core.errors import KnnError
 from knn_core.findings import Finding, worst_first
 from knn_core.limits import MAX_ROWS
-from knn_core.phrases import counted, listed, named, quoted
+from knn_core.phrases import counted, listed, named, on_lines, quoted
 from knn_core.reading.grid import Grid, unique_names
 from knn_core.reading.options import AUTOMATIC, ReadOptions
+from knn_core.reading.workbook import sheet_names
+
+_Paired = tuple[Grid, Marks, Pairing]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +40,8 @@ class NewRows:
     findings: tuple[Finding, ...]
     table: pd.DataFrame  # the user's own columns with each cell as typed, indexed by line number
     reading: ReadOptions
+    pairing: Pairing
+    sheets: tuple[str, ...]  # of a workbook
 
     @property
     def n_rows(self) -> int:
@@ -45,26 +51,68 @@ class NewRows:
         return f"NewRows({counted(self.n_rows, 'row')}, {'without' if self.y is None else 'with'} labels)"
 
 
-def read_new_rows(data: Dataset, source: Source | pd.DataFrame, options: ReadOptions = AUTOMATIC) -> NewRows:
-    is_frame = isinstance(source, pd.DataFrame)
-    grid = _frame_grid(source) if is_frame else read_grid(content_of(source), options, data.columns)
-    places, notes = match_columns(data, grid)
-    same_dialect = grid.reading.separator == data.table.reading.separator
-    marks = find_marks(grid, options.decimal, data.table.reading.decimal if same_dialect else None)
+def read_new_rows(
+    data: Dataset, source: Source | pd.DataFrame, options: ReadOptions = AUTOMATIC, pairs: Pairs | None = None
+) -> NewRows:
+    """Read rows to predict, by the rules that the dataset was read with. Every row below the header is kept.
+
+    Parameters
+    ----------
+    data : Dataset
+    source : a path, a file's bytes, or a DataFrame.
+    options : how to read a file. Of a workbook, the sheet that looks least like the training rows is the default.
+    pairs : dict, optional
+        For any column of the dataset, its position in the file from 0, or None. The others are matched by name,
+        or by position where there are no names.
+
+    Returns
+    -------
+    NewRows
+        With `X`, `y`, `lines`, `findings`, the `pairing` of columns, and the `table` as typed.
+
+    Examples
+    --------
+    >>> import knn_core as knn
+    >>> data = knn.load_dataset(b"mass,kind\\n1.5,a\\n2.5,b\\n")
+    >>> read_new_rows(data, b"id,weight\\n7,2.25\\n", pairs={"mass": 1}).X
+    array([[2.25]])
+    """
+    grid, marks, pairing = _paired(data, source, options, pairs or {})
+    pairing.require_whole()
+    places = pairing.places
     features = [_replay(data.schema[name], grid.cells[places[name]], marks) for name in data.features]
     labels = _replay_target(data, grid.cells[places[data.target]], marks) if data.target in places else None
-    findings = [*grid.notes, *notes, *_unseen(features, labels), *changes.gaps(features)]
+    findings = [*grid.notes, *pairing.findings, *_unseen(features, labels)]
+    X = np.column_stack([column.values for column in features])
+    if grid.lengths is not None:
+        X[grid.lengths < 0] = np.nan  # too many cells, so none is sure to be in its column
+    blank = are_blank(data, X)
+    findings += [*_no_answers(grid.lines[blank]), *changes.gaps([replace(c, values=c.values[~blank]) for c in features])]
+    findings += [] if pairing.by_name else _misfits(data, features)
     findings += changes.coerced_cells([replace(c, stray_texts={}) if c.labels else c for c in features])
     y = None if labels is None or not len(labels.present) else labels.values
     y = np.nan_to_num(y, nan=-1).astype(np.int64) if y is not None and data.classes else y
     return NewRows(
-        X=frozen(np.column_stack([column.values for column in features])),
+        X=frozen(X),
         y=None if y is None else frozen(y),
         lines=frozen(grid.lines),
         findings=worst_first(findings),
         table=_own_table(grid, places),
         reading=replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading,
+        pairing=pairing,
+        sheets=grid.sheets,
     )
+
+
+def pair_columns(data: Dataset, source: Source, options: ReadOptions, pairs: Pairs) -> Pairing:
+    """The pairing that `read_new_rows` would use, even where it would refuse the rows."""
+    return _paired(data, source, options, pairs)[2]
+
+
+def are_blank(data: Rows, X: Floats) -> Bools:
+    """(rows,) those with no value that the dataset knows: nothing to find neighbours by."""
+    is_category = np.array([labels is not None for labels in data.categories])
+    return np.asarray((np.isnan(X) | (is_category & (X == UNSEEN))).all(axis=1))
 
 
 def row_from_values(data: Dataset, values: Mapping[str, Any]) -> Floats:
@@ -95,6 +143,60 @@ def _typical(column: Column) -> float | str | None:
         return column.labels[int(count_codes(column.values, column.labels).argmax())]
     middle = float(np.quantile(column.present, 0.5, method="lower"))  # a value that really occurs
     return str(pd.Timestamp(round(middle * 86_400), unit="s")) if column.kind == "date" else middle
+
+
+def _paired(data: Dataset, source: Source | pd.DataFrame, options: ReadOptions, pairs: Pairs) -> _Paired:
+    if isinstance(source, pd.DataFrame):
+        return _with_pairing(data, _frame_grid(source), options, pairs)
+    content = content_of(source)
+    if options.sheet is None and len(sheets := sheet_names(content)) > 1:
+        options = replace(options, sheet=max(sheets, key=lambda name: _merit(data, content, options, name)))
+    return _with_pairing(data, read_grid(content, options, data.columns), options, pairs)
+
+
+def _with_pairing(data: Dataset, grid: Grid, options: ReadOptions, pairs: Pairs) -> _Paired:
+    same_dialect = grid.reading.separator == data.table.reading.separator
+    marks = find_marks(grid, options.decimal, data.table.reading.decimal if same_dialect else None)
+
+    def misfit(name: str, position: int) -> float:
+        try:
+            return _misfit(data.schema[name], _replay(data.schema[name], grid.cells[position].slice(0, 200), marks))
+        except KnnError:  # another unit
+            return 1.0
+
+    return grid, marks, match_columns(data, grid, pairs, misfit)
+
+
+def _merit(data: Dataset, content: bytes, options: ReadOptions, sheet: str) -> tuple[bool, ...]:
+    """A sheet to predict has the features. It is better for having no labels, and for not being the training sheet."""
+    try:
+        rows = read_new_rows(data, content, replace(options, sheet=sheet))
+    except KnnError:
+        return ()
+    is_training = np.array_equal(rows.X[:1], data.X[:1], equal_nan=True) and rows.n_rows >= data.n_rows
+    return rows.pairing.by_name, not is_training, rows.y is None
+
+
+def _misfit(fitted: Column, column: Column) -> float:
+    """The share of filled cells that are of another kind, or well outside the dataset's range."""
+    strays, filled = sum(column.stray_texts.values()), len(column.present)
+    if fitted.labels is not None or not len(fitted.present):
+        return strays / max(filled, 1)
+    low, high = fitted.present.min(), fitted.present.max()
+    outside = np.count_nonzero(np.abs(column.present - (low + high) / 2) > 0.6 * (high - low))
+    return (strays + int(outside)) / max(strays + filled, 1)
+
+
+def _misfits(data: Dataset, features: list[Column]) -> Iterator[Finding]:
+    if unlike := tuple(column.name for column in features if _misfit(data.schema[column.name], column) > 0.5):
+        message = f"Most values paired with {named(unlike)} are unlike the dataset's."
+        yield Finding("misfit", "warning", message, "The columns may be paired wrongly.", unlike)
+
+
+def _no_answers(lines: Ints) -> Iterator[Finding]:
+    if len(lines):
+        reason = "No value there can be compared with the dataset's. The download keeps an empty row in its place."
+        yield Finding("blank_rows", "note", f"There is no prediction for {on_lines(lines)}.", reason)
 
 
 def _frame_grid(frame: pd.DataFrame) -> Grid:

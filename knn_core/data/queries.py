@@ -17,9 +17,11 @@ def as_queries(data: Rows, X: Any) -> Floats:
     """(rows, features) in the data's coding. Named columns match by name; an array must be coded already."""
     X = X.to_frame().T if isinstance(X, pd.Series) else X
     if isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex):
-        if absent := [name for name in data.features if name not in X.columns and not isinstance(data, Dataset)]:
+        rows = read_new_rows(data, X.infer_objects()) if isinstance(data, Dataset) else None
+        absent = [name for name in data.features if name not in X.columns]
+        if absent and not (rows and rows.pairing.by_name):
             raise KnnError(f"The rows lack {named(absent, 20)}. Add or rename those columns.")
-        X = read_new_rows(data, X.infer_objects()) if isinstance(data, Dataset) else X[list(data.features)]
+        X = rows or X[list(data.features)]
     X = X.X if isinstance(X, NewRows) else X.toarray() if hasattr(X, "toarray") else X
     try:
         queries = np.atleast_2d(np.asarray(X, dtype=np.float64))

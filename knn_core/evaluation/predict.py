@@ -9,6 +9,7 @@ import pandas as pd
 
 from knn_core import ks
 from knn_core.arrays import Bools, Floats, Targets
+from knn_core.data.new_rows import are_blank
 from knn_core.data.queries import as_queries
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Neighbors
@@ -45,6 +46,7 @@ class Predictions(Record):
     model: FinalModel
     k: int
     neighbors: Neighbors
+    blank: Bools  # (rows,) with no value to go by; such a row keeps its place and gets no prediction
 
     def at(self, k: int) -> "Predictions":
         """At another k that was searched."""
@@ -63,17 +65,21 @@ class Predictions(Record):
     @property
     def far(self) -> Bools:
         """Much farther from the data than training rows are from each other."""
-        return self.neighbors.distances[:, 0] > FAR_FACTOR * self.model.usual_distance
+        return ~self.blank & (self.neighbors.distances[:, 0] > FAR_FACTOR * self.model.usual_distance)
 
     @property
     def known(self) -> Bools:
         """Identical to a row that the model holds."""
-        return self.neighbors.distances[:, 0] == 0
+        return ~self.blank & (self.neighbors.distances[:, 0] == 0)
+
+    @property
+    def n_tied(self) -> int:
+        return int(self.answers.tied[~self.blank].sum()) if isinstance(self.answers, Votes) else 0
 
     def score(self, truth: Targets, measure: MeasureName | None = None) -> tuple[float, int]:
         """The score on the rows whose target is known, and their number. Unknown is NaN, or a class code below 0."""
         task = self.model.task
-        is_known = truth >= 0 if task.votes else ~np.isnan(truth)
+        is_known = ~self.blank & (truth >= 0 if task.votes else ~np.isnan(truth))
         if not is_known.any():
             return np.nan, 0
         tallies = task.tally(self.answers.take(is_known), truth[is_known])
@@ -87,10 +93,14 @@ class Predictions(Record):
             columns |= {"vote_share": self.answers.shares.round(4)} | {f"share_{c}": s.round(4) for c, s in shares}
         else:
             columns |= dict(zip(("low", "high"), self.ranges.T, strict=True))
-        return pd.DataFrame(columns | {"far_from_data": self.far})
+        frame = pd.DataFrame(columns | {"far_from_data": self.far})
+        if self.blank.any():
+            frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool), "boolean"))
+            frame.loc[self.blank] = None
+        return frame
 
     def _summary(self) -> str:
-        tied = f"{self.answers.tied.sum():,} tied, " if isinstance(self.answers, Votes) else ""
+        tied = f"{self.n_tied:,} tied, " if self.model.task.votes else ""
         return f"{len(self.far):,} rows, {tied}{self.far.sum():,} far from the data"
 
 
@@ -136,5 +146,6 @@ def predict(model: FinalModel, X: Any, k: int = K) -> Predictions:
     >>> knn.predict(knn.final_model(iris), iris.rows([0])).to_frame().predicted[0]
     'setosa'
     """
-    neighbors = model.neighbors(model.space.points(as_queries(model.data, X)), k)
-    return Predictions(model, neighbors.indices.shape[1], neighbors)
+    queries = as_queries(model.data, X)
+    neighbors = model.neighbors(model.space.points(queries), k)
+    return Predictions(model, neighbors.indices.shape[1], neighbors, are_blank(model.data, queries))

@@ -36,11 +36,12 @@ def spelled(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 def predictions_csv(new_rows: NewRows, added: pd.DataFrame) -> bytes:
-    """The user's own table, then `added` row for row. An added name that is taken gets a number."""
+    """The user's own table, then each row's line and `added`. An added name that is taken gets a number."""
     own = new_rows.table
     if len(added) != len(own):
         raise KnnError(f"There are {len(own):,} rows but {len(added):,} predictions.")
-    joined = pd.concat([own.reset_index(drop=True), added.reset_index(drop=True)], axis=1)
+    parts = own, pd.DataFrame({"line": new_rows.lines}), added
+    joined = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     return to_csv(joined.set_axis(list(unique_names([str(name) for name in joined.columns])), axis=1))
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from knn_core import ks
 from knn_core.arrays import Floats, Ints
+from knn_core.data.queries import as_queries
 from knn_core.engine.search import Neighbors, without_self
 from knn_core.errors import KnnError
 from knn_core.maps.paint import Painter
@@ -116,9 +117,10 @@ def explain_values(model: Model, values: Floats, k: int = K, *, leave_out: int |
     -------
     Explanation
     """
-    values = np.ravel(values)
-    if len(values) != len(model.data.features):
-        raise KnnError(f"Give one value for each of the {len(model.data.features)} features, not {len(values)}.")
+    queries = as_queries(model.data, values)
+    if len(queries) != 1:
+        raise KnnError(f"An explanation is of one row, not {len(queries):,}. Give a single row.")
+    values = queries[0]
     return _explain(model, values, model.space.points(values[None]), k, leave_out)
 
 

@@ -33,17 +33,18 @@ def find_layout(head: list[Record], header_line: int | None, known: Collection[s
     else:
         header = _row_naming(head, known) or _guess_header(head, shape, known)
     if header is None:
-        above = list(takewhile(shape.is_title, head[:-1]))
+        above = [] if known else list(takewhile(shape.is_title, head[:-1]))
         return Layout(None, head[len(above)].line, tuple(row.line for row in above))
     position = head.index(header)
     extra = list(takewhile(shape.is_legend, head[position + 1 : position + 4]))
     below = head[position + 1 + len(extra) :]
-    if not below:
+    if known or not below:  # no row to predict is skipped
         extra, below = [], head[position + 1 :]
     if not below:
         raise KnnError(f"The file has a header on line {header.line} but no rows of data below it.")
     skipped = tuple(row.line for row in head[:position] + extra)
-    return Layout(header, below[0].line, skipped)
+    keeps_blank_rows = known and "\n" not in "".join(header.cells)
+    return Layout(header, header.line + 1 if keeps_blank_rows else below[0].line, skipped)
 
 
 @dataclass(frozen=True)

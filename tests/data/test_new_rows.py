@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,6 +42,7 @@ def test_unseen_categories_gaps_and_unknown_labels():
         "unknown_labels",
         "stray_text",
         "gaps",
+        "blank_rows",
     }
 
 
@@ -63,7 +66,7 @@ def test_headerless_rows_of_words():
     data = load_dataset(b"red,big,a\nblue,small,b\nred,small,a\nblue,big,b\n")
     assert read("blue,small\n", data).X.tolist() == [[0, 1]]
     with pytest.raises(KnnError, match="Give 2 in this order"):
-        read("a,b,c,d\n", data)
+        read("a,b,c,d,e\n", data)
 
 
 def test_a_cut_target_is_cut_at_the_same_places():
@@ -97,3 +100,35 @@ def test_a_typed_row():
     for wrong in ({"Size": "large"}, {"weight": 1}):
         with pytest.raises(KnnError):
             row_from_values(DATA, wrong)
+
+
+HEADERLESS = load_dataset(b"1.5,110,a\n2.5,130,b\n3.5,150,a\n4.5,170,b\n")
+
+
+def test_an_id_in_front_is_not_taken_for_a_feature():
+    rows = read("901,2.5,120\n902,3.5,160\n", HEADERLESS)
+    assert rows.X.tolist() == [[2.5, 120], [3.5, 160]]
+    assert rows.pairing.to_frame()["file"].tolist()[:2] == ["column 2", "column 3"]
+    assert not rows.pairing.by_name
+
+
+def test_a_doubtful_pairing_warns_and_can_be_corrected():
+    content = b"mass,length\n120,2.5\n160,3.5\n"
+    assert read_new_rows(HEADERLESS, content).findings[0].code == "misfit"
+    rows = read_new_rows(HEADERLESS, content, pairs={"column 1": 1, "column 2": 0})
+    assert rows.X.tolist() == [[2.5, 120], [3.5, 160]]
+    assert not rows.findings
+    with pytest.raises(KnnError, match="lack 1 column"):
+        read_new_rows(HEADERLESS, content, pairs={"column 1": 1})
+
+
+@pytest.mark.parametrize("training_sheet_too", [True, False])
+def test_the_training_sheet_is_not_the_one_predicted(training_sheet_too):
+    training = pd.DataFrame({"x": np.arange(30) / 2, "label": ["a", "b"] * 15})
+    with pd.ExcelWriter(buffer := io.BytesIO()) as book:
+        training.to_excel(book, sheet_name="train", index=False)
+        pd.DataFrame({"notes": ["by hand", "in May"]}).to_excel(book, sheet_name="about", index=False)
+        pd.DataFrame({"x": [0.25, None, 9], "label": ["a", None, "b"]}).to_excel(book, sheet_name="new", index=False)
+    data = load_dataset(buffer.getvalue() if training_sheet_too else training.to_csv(index=False).encode())
+    rows = read_new_rows(data, buffer.getvalue())
+    assert (rows.reading.sheet, rows.lines.tolist()) == ("new", [2, 3, 4])

@@ -26,8 +26,9 @@ def test_numbers_and_ordinary_text_stay_as_they_are():
 def test_predictions_follow_the_users_own_table():
     data = load_dataset(b"x,label\n1.5,a\n2.5,b\n")
     rows = read_new_rows(data, b"predicted,X\n007,-1.50\n\n=A1,?\n")
-    assert cells(predictions_csv(rows, pd.DataFrame({"predicted": ["a", "b"], "share": [1, 0.5]}))) == [
-        ["predicted", "X", "predicted (2)", "share"],
-        ["007", "-1.50", "a", "1"],
-        ["'=A1", "?", "b", "0.5"],
+    assert cells(predictions_csv(rows, pd.DataFrame({"predicted": ["a", None, "b"], "share": [1, None, 0.5]}))) == [
+        ["predicted", "X", "line", "predicted (2)", "share"],
+        ["007", "-1.50", "2", "a", "1"],
+        ["", "", "3", "", ""],
+        ["'=A1", "?", "4", "b", "0.5"],
     ]
