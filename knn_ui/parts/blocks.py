@@ -42,6 +42,11 @@ def download(label: str, name: str, numbers: Callable[[], pd.DataFrame]) -> None
     st.download_button(label, lambda: to_csv(numbers()), file, "text/csv", key=f"download {name}", **look)
 
 
+def file_button(label: str, content: Callable[[], bytes], file: str) -> None:
+    """For a page's main download, which is made only when it is asked for."""
+    st.download_button(label, content, file, type="primary", icon=":material/download:", on_click="ignore")
+
+
 def table(frame: pd.DataFrame, name: str, *, scores: Sequence[str] = ()) -> None:
     """`scores` are columns to show to four decimals."""
     shown = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]

@@ -42,13 +42,6 @@ def preview(data: Dataset, plan: SplitPlan, reveal: bool) -> pd.DataFrame:
     return table
 
 
-def predicted_rows(
-    data: Dataset, spec: ModelSpec, plan: SplitPlan, content: bytes, options: ReadOptions, k: int
-) -> knn.Predictions:
-    rows = compute(knn.read_new_rows, data, content, options)
-    return knn.predict(compute(knn.final_model, data, spec, plan), rows.X, k)
-
-
 def trained_model(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> Model:
     return fit_model(data, spec, knn.split_rows(data, plan).train)
 

@@ -222,12 +222,8 @@ class Settings:
     among: str = setting("test", "Among", {"test": "Test rows", "training": "Training rows"}, page="verdict")
 
     # Predict
-    predict: str = setting(
-        "row",
-        "Take away",
-        {"row": "One row", "file": "A file of rows", "code": "Show the code", "report": "Report"},
-        page="predict",
-    )
+    predict: str = setting("row", "Show", {"row": "One row", "file": "File", "code": "Code and report"}, page="predict")
+    pairs: tuple[str, ...] = setting((), "Paired columns", page="predict", of_data=True)
 
     def get(self, name: str) -> Any:
         return getattr(next(part for part in (self, self.spec, self.plan) if hasattr(part, name)), name)

@@ -1,0 +1,62 @@
+"""Which of the file's columns stands for each of the dataset's, shown and open to correction."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from knn_core import Dataset
+from knn_core.data.matching import Pairing
+from knn_ui.parts import blocks
+from knn_ui.session import state
+from knn_ui.session.lab import Lab
+from knn_ui.wording.text import md
+
+Chosen = tuple[tuple[str, int | None], ...]
+
+_MOST_MENUS = 24
+_NONE = -1
+_PAIR = re.compile(r"([1-9]\d{0,5}):(\d{1,6})")
+
+
+def chosen(lab: Lab) -> Chosen:
+    """The setting holds "3:1" where the dataset's third column is the file's first, and "3:0" where it is none."""
+    columns = lab.data.columns
+    pairs = [(int(found[1]), int(found[2])) for text in lab.settings.pairs if (found := _PAIR.fullmatch(text))]
+    return tuple((columns[ours - 1], theirs - 1 if theirs else None) for ours, theirs in pairs if ours <= len(columns))
+
+
+def show(lab: Lab, pairing: Pairing, *, opened: bool) -> None:
+    title = "Check how the columns are paired" if opened else "How the columns are paired"
+    if not (box := st.expander(title, opened, key=title, on_change="rerun")).open:
+        return
+    with box:
+        blocks.note("Under each of the dataset's columns stands the file's column that is used for it.")
+        names = list(pairing.wanted)
+        if len(names) > _MOST_MENUS:
+            blocks.table(pairing.to_frame(), "Paired columns")
+            absent = [name for name in lab.data.features if name not in pairing.places]
+            names = st.multiselect("Columns to pair anew", names, absent[:_MOST_MENUS], max_selections=_MOST_MENUS)
+        with st.grid(4, min_column_width=190):
+            for name in names:
+                _menu(lab.data, pairing, name)
+
+
+def _menu(data: Dataset, pairing: Pairing, name: str) -> None:
+    def pair(position: int) -> None:
+        """A column that is taken changes places with this one."""
+        before = pairing.places.get(name, _NONE)
+        places = {each: before if at == position else at for each, at in pairing.places.items()} | {name: position}
+        pairs = (f"{data.columns.index(each) + 1}:{places.get(each, _NONE) + 1}" for each in pairing.wanted)
+        state.visit().change(pairs=tuple(sorted(pairs)))
+
+    shown = zip(pairing.names, pairing.examples, strict=True)
+    titles = {_NONE: "Not in the file"} | {at: f"{title}: {_some(cells)}" for at, (title, cells) in enumerate(shown)}
+    own = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in data.schema[name].shown(slice(2))]
+    label = f"**{md(name)}** " + ("(the target; optional)" if name == data.target else md(f"such as {_some(own)}"))
+    bound = state.bind(f"pair {name} {hash(tuple(titles.values()))}", pairing.places.get(name, _NONE), pair)
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, **bound)
+
+
+def _some(cells: Sequence[str]) -> str:
+    return ", ".join(cell[:20] for cell in cells) or "empty"
