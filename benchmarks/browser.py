@@ -162,7 +162,7 @@ def predictions(browser: Browser, folder: Path) -> float:
         visit(page, f"{server.url}/data")
         upload(page, folder / "known.csv")
         press(page, "Predict")
-        press(page, "A file of rows")
+        press(page, "File")
         settle(page)
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(folder / "new.csv")

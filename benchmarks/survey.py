@@ -20,7 +20,7 @@ TOUR = {
     "compare": ["A leak", "Votes", "Find the best set-up", "Importance", "Fewer features", "Principal components"],
     "noise": ["Cause and cure", "Before and after", "Score", "Flipped labels", "Jittered features", "Missing cells"],
     "verdict": ["Speed"],
-    "predict": ["Show the code", "Report"],
+    "predict": ["Code and report"],
 }
 
 

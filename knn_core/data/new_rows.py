@@ -87,7 +87,10 @@ def read_new_rows(
     if grid.lengths is not None:
         X[grid.lengths < 0] = np.nan  # too many cells, so none is sure to be in its column
     blank = are_blank(data, X)
-    findings += [*_no_answers(grid.lines[blank]), *changes.gaps([replace(c, values=c.values[~blank]) for c in features])]
+    findings += [
+        *_no_answers(grid.lines[blank]),
+        *changes.gaps([replace(c, values=c.values[~blank]) for c in features]),
+    ]
     findings += [] if pairing.by_name else _misfits(data, features)
     findings += changes.coerced_cells([replace(c, stray_texts={}) if c.labels else c for c in features])
     y = None if labels is None or not len(labels.present) else labels.values

@@ -1,46 +1,62 @@
-"""A self-contained HTML report."""
+"""A self-contained HTML report, from the results, sentences and charts of the pages."""
 
 import base64
-import json
-from html import escape
+import itertools
 from pathlib import Path
-from string import Template
+from typing import Any
 
+import jinja2
 import pandas as pd
 import plotly.graph_objects as go
+from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from knn_core import Dataset
+import knn_core as knn
+from knn_core.evaluation import classes
+from knn_ui.charts import verdict as charts
 from knn_ui.charts.figure import config
-from knn_ui.charts.verdict import confusion
-from knn_ui.parts import checklist, maps
-from knn_ui.parts.k_curve import k_chart
+from knn_ui.parts import checklist, k_curve, maps, markup
+from knn_ui.session import loading, state
 from knn_ui.session.lab import Lab
-from knn_ui.session.settings import OPTIONS, Settings
+from knn_ui.session.settings import OPTIONS
 from knn_ui.viewer import component
-from knn_ui.wording.choose_k import best_k
+from knn_ui.wording import choose_k, report, sentences, verdict
 
-_PAGE = Template(Path(__file__).with_name("report.html").read_text("utf-8"))
+_FILES = jinja2.FileSystemLoader(Path(__file__).parent)
+_PAGE = jinja2.Environment(loader=_FILES, autoescape=True, undefined=jinja2.StrictUndefined).get_template("report.html")
 _SCRIPTS = "<!-- scripts -->"
 
 
-def build(data: Dataset, settings: Settings) -> str:
-    """Without its scripts, which are large and always the same."""
-    lab = Lab(data, settings)
-    panel, sweep = maps.panel(lab), lab.sweep()
-    url = "data:application/octet-stream;base64," + base64.b64encode(panel.picture.blob).decode()
-    viewer = component.describe([panel], [url], lab.k, reveal=settings.reveal)
-    return _PAGE.substitute(
-        name=escape(data.name),
-        data=_data_summary(lab),
-        findings=_items([str(finding) for finding in data.findings] or ["Nothing here would fool k-NN."]),
+def build(lab: Lab) -> str:
+    """On all rows, never an estimate. It lacks its scripts, which are large and always the same."""
+    lab, work, numbers = lab.set(max_train=None, max_scored=None), state.visit().work, itertools.count()
+    is_test, sweep = lab.settings.reveal, lab.sweep()
+    result = lab.evaluation() if is_test else lab.validation()
+
+    def chart(figure: go.Figure) -> Markup:
+        look = {"include_plotlyjs": False, "full_html": False, "div_id": f"chart{next(numbers)}", "validate": False}
+        return Markup(figure.to_html(config("chart") | {"displayModeBar": False}, **look))
+
+    return _PAGE.render(
+        lab=lab,
+        chart=chart,
+        table=lambda *given, **look: Markup(markup.table(*given, **look)),
+        question=report.question(lab.data),
+        headline=checklist.headline(lab),
+        score_chart=checklist.score_chart(lab),
+        footnotes=report.footnotes(lab.spec, lab.measure, lab.sizes[1], work.looks if is_test else None),
+        checks=checklist.checks(lab, lab),
+        split=report.split(lab.split),
+        best_k=choose_k.best_k(sweep, lab.baselines().majority()),
+        k_chart=k_curve.k_chart(lab),
+        k_key=k_curve.k_curves(lab).key,
+        errors=_errors(lab, result),
+        cutoff=_cutoff(lab),
+        attempts=_attempts(lab, work.attempts),
+        map=_map(lab),
+        features=report.features(lab.data),
+        class_sizes=pd.DataFrame(lab.data.class_counts.items(), columns=["class", "rows"]),
         settings=_settings(lab),
-        curve=_paragraph(best_k(sweep)) + _chart(k_chart(lab), "curve"),
-        reading=_paragraph(*maps.how_to_read(panel)),
-        verdict=_verdict(lab),
-        viewer_style=component.STYLE,
-        viewer_script=component.SCRIPT.replace("export default function", "function mount"),
-        viewer_data=json.dumps(viewer | {"hint": "", "scale": 1}).replace("<", "\\u003c"),
     )
 
 
@@ -48,51 +64,72 @@ def with_scripts(page: str) -> bytes:
     return page.replace(_SCRIPTS, f"<script>{get_plotlyjs()}</script>", 1).encode()
 
 
-def _data_summary(lab: Lab) -> str:
-    data, (train, test), plan = lab.data, lab.sizes, lab.plan
-    counts = pd.DataFrame(data.class_counts.items(), columns=["class", "rows"])
-    estimate = f"Scores are estimates, from at most {plan.max_scored:,} scored rows." if plan.max_scored else ""
-    text = _paragraph(
-        f"{data.n_rows:,} rows, of which {train:,} train and {test:,} test. The target is “{data.target}”.",
-        estimate,
-    )
-    return text + _paragraph(f"Features: {', '.join(data.features)}.") + counts.to_html(index=False, border=0)
+def _errors(lab: Lab, result: knn.Evaluation) -> dict[str, Any]:
+    is_test = lab.settings.reveal
+    rows = verdict.rows_of(result, is_test=is_test)
+    if lab.task.votes:
+        return {"text": verdict.found_by_class(result, rows), "charts": [charts.confusion(result)]}
+    spread = lab.validation().residual_range
+    drawn = [charts.predicted_against_actual(result), charts.residuals(result, spread)]
+    return {"text": verdict.misses(result, rows, spread, is_test=is_test), "charts": drawn}
 
 
-def _settings(lab: Lab) -> str:
-    unused = {
-        "k_max",
-        "reveal",
-        "projector",
-        "p" * (lab.spec.metric != "minkowski"),
-        "keep" * (lab.spec.reduce == "none"),
+def _cutoff(lab: Lab) -> dict[str, Any] | None:
+    if not lab.task.votes or lab.spec.cutoff is None:
+        return None
+    results = {False: lab.validation()} | ({True: lab.evaluation()} if lab.settings.reveal else {})
+    texts = [verdict.at_cutoff(each, verdict.rows_of(each, is_test=is_test)) for is_test, each in results.items()]
+    return {"texts": texts, "chart": charts.precision_and_recall(knn.cutoff_curve(results[False]), results[False])}
+
+
+def _attempts(lab: Lab, attempts: tuple[knn.Attempt, ...]) -> pd.DataFrame:
+    rows = []
+    for each in attempts:
+        tried = Lab(loading.dataset_under(each.choices), lab.settings)
+        tried = tried.set(spec=each.spec, plan=each.plan, k=each.k, measure=each.measure)
+        sweep = tried.sweep()
+        rows.append(
+            (
+                each.name,
+                sentences.short_model(each.spec),
+                tried.k,
+                sweep.measure.title,
+                sweep.score_at(sweep.capped(tried.k)),
+            )
+        )
+    return pd.DataFrame(rows, columns=["attempt", "model", "k", "measure", "cross-validated"])
+
+
+def _map(lab: Lab) -> dict[str, Any]:
+    try:
+        panel = maps.panel(lab)
+    except knn.KnnError as error:
+        return {"viewer": None, "notes": [f"There is no map. {error}"]}
+    url = "data:application/octet-stream;base64," + base64.b64encode(panel.picture.blob).decode()
+    return {
+        "viewer": component.describe([panel], [url], lab.k, reveal=lab.settings.reveal) | {"hint": "", "scale": 1},
+        "notes": maps.how_to_read(panel),
+        "style": Markup(component.STYLE),
+        "script": Markup(component.SCRIPT.replace("export default function", "function mount")),
     }
-    values = {
-        name: lab.set(k=lab.k).settings.get(name)
-        for name, each in OPTIONS.items()
-        if each.page is None and name not in unused
+
+
+def _settings(lab: Lab) -> pd.DataFrame:
+    """Those that bear on this model and this split."""
+    spec, votes = lab.spec, lab.task.votes
+    bearing = {
+        "scaling": spec.metric != "gower",
+        "p": spec.metric == "minkowski",
+        "keep": spec.reduce != "none",
+        "interest": votes and (lab.measure.of_one_class or spec.cutoff is not None),
+        "cutoff": votes and spec.cutoff is not None,
+        "test_share": lab.data.tested is None,
+        **dict.fromkeys(["ties", "balance", "stratify"], votes),
     }
+    names = ["k", "measure", *(name for name in OPTIONS if hasattr(spec, name) or hasattr(lab.plan, name))]
+    used = lab.set(k=lab.k, measure=lab.measure.name, plan=lab.split.plan, by=lab.split.by).settings
+    values = {name: used.get(name) for name in names if bearing.get(name, True)}
+    if "interest" in values:
+        values["interest"] = classes.of_interest(lab.validation())["class"]
     rows = [(OPTIONS[name].label, (OPTIONS[name].choices or {}).get(value, value)) for name, value in values.items()]
-    return pd.DataFrame(rows, columns=["setting", "value"]).to_html(index=False, border=0)
-
-
-def _verdict(lab: Lab) -> str:
-    checks = _items([f"{'✓' if c.passed else '✗'} {c.title}. {c.detail}" for c in checklist.checks(lab, lab)])
-    result = lab.evaluation() if lab.settings.reveal else lab.validation()
-    return (
-        _paragraph(checklist.headline(lab))
-        + (_chart(confusion(result), "confusion") if lab.task.votes else "")
-        + checks
-    )
-
-
-def _chart(figure: go.Figure, name: str) -> str:
-    return str(figure.to_html(config(name), include_plotlyjs=False, full_html=False, div_id=name, validate=False))
-
-
-def _paragraph(*texts: str) -> str:
-    return f"<p>{escape(' '.join(texts))}</p>"
-
-
-def _items(texts: list[str]) -> str:
-    return f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in texts)}</ul>"
+    return pd.DataFrame(rows, columns=["setting", "value"])

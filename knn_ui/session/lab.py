@@ -10,7 +10,6 @@ import pandas as pd
 
 import knn_core as knn
 from knn_core import Dataset, ModelSpec, SplitPlan
-from knn_core.data import ReadOptions
 from knn_core.evaluation import baselines, budget, features, sweep, verdict
 from knn_core.model import Model, fit_model
 from knn_core.splits import Split

@@ -22,13 +22,14 @@ def answer(found: Predictions) -> str:
         amount, low, high = map(amount_text, [answers.predicted[0], *found.ranges[0]])
         return f"The predicted {data.target} is {amount}, and likely between {low} and {high}."
     vote = "balanced vote" if found.model.spec.balance else "vote"
-    said = f"The predicted {data.target} is {data.classes[answers.predicted[0]]}, with {answers.shares[0]:.1%} of the {vote}"
+    name = data.classes[answers.predicted[0]]
+    said = f"The predicted {data.target} is {name}, with {answers.shares[0]:.1%} of the {vote}"
     return f"{said}, in a tie." if answers.tied[0] else f"{said}."
 
 
 def about_the_model(found: Predictions) -> str:
-    model, spec = found.model, found.model.spec
-    said = f"The model (k = {found.k}, {sentences.short_model(spec)}) holds all {model.data.n_rows:,} labelled rows, the test rows too."
+    model, set_up = found.model, f"k = {found.k}, {sentences.short_model(found.model.spec)}"
+    said = f"The model ({set_up}) holds all {model.data.n_rows:,} labelled rows, the test rows too."
     if not model.task.votes:
         return f"{said} A range is as wide as {RANGE_SHARE:.0%} of the misses in cross-validation."
     return said
@@ -50,5 +51,6 @@ def summary(name: str, rows: NewRows, found: Predictions, measure: Measure) -> s
 
 
 def about_the_table(found: Predictions) -> str:
-    far = f"A row is far from the data at over {FAR_FACTOR} times the distance within which 99% of its rows have a neighbour."
+    usual = "the distance within which 99% of the dataset's rows have a neighbour"
+    far = f"Far from the data means over {FAR_FACTOR} times {usual}."
     return f"{far} A vote share is not a probability." if found.model.task.votes else far

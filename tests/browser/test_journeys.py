@@ -41,17 +41,19 @@ def test_new_rows_are_predicted_and_downloaded(page, url, bugs_file, mixed, mixe
     visit(page, f"{url}/data")
     upload(page, bugs_file)
     press(page, "Predict")
-    press(page, "A file of rows")
+    press(page, "File")
     upload(page, tmp_path / "new.csv")
     saved = pd.read_csv(download(page, page.get_by_role("button", name="Download the predictions")))
     X = fresh.assign(shade=fresh.shade.map(mixed.categories[-1].index)).to_numpy(float)
     assert saved.predicted.tolist() == [
         mixed.classes[code] for code in oracles.pipeline(mixed).fit(mixed.X, mixed.y).predict(X)
     ]
-    assert list(saved) == [*typed, "predicted", "vote_share", "tied", "far_from_data"]
+    shares = [f"share_{name}" for name in mixed.classes]
+    assert list(saved) == [*typed, "line", "predicted", "vote_share", "tied", *shares, "far_from_data"]
     np.testing.assert_allclose(saved.A, typed.A)
     assert set(saved.remark) == {"'=1+1"}
-    assert "Why this prediction" in main_text(page)
+    page.get_by_text("Explain one prediction").click()
+    expect(page.get_by_text("Why this prediction")).to_be_visible()
 
 
 def test_a_charts_table_and_the_report_download(page, new_page, url, tmp_path):
@@ -61,13 +63,13 @@ def test_a_charts_table_and_the_report_download(page, new_page, url, tmp_path):
     )
     assert table.set_index("k").loc[22, ["accuracy", "test_rows"]].round(4).tolist() == [0.976, 0.9815]
     press(page, "Predict")
-    press(page, "Report")
+    press(page, "Code and report")
     report = tmp_path / "report.html"
     report.write_bytes(download(page, page.get_by_role("button", name="Download the report")).read_bytes())
     reader = new_page(offline=True)
     reader.goto(report.as_uri())
     expect(reader.locator("[data-painted='22']")).to_be_visible()
-    expect(reader.locator("#curve .trace").first).to_be_attached()
+    expect(reader.locator("#chart1 .trace").first).to_be_attached()
     assert "53 of 54 test rows right" in reader.inner_text("main")
 
 
