@@ -10,6 +10,7 @@ PARTS = (
     "estimators",
     "experiments",
     "maps",
+    "quality",
     "reading",
     "survey",
     "browser",

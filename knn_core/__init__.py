@@ -15,6 +15,7 @@ from knn_core.evaluation.growth import learning_curve
 from knn_core.evaluation.luck import split_luck
 from knn_core.evaluation.noise import NoiseCurve, noise_curve
 from knn_core.evaluation.predict import Predictions, final_model, predict
+from knn_core.evaluation.recommend import recommend
 from knn_core.evaluation.setups import nested_score, setup_grid
 from knn_core.evaluation.start import starting_point
 from knn_core.evaluation.sweep import Sweep, sweep_k
@@ -64,6 +65,7 @@ __all__ = [
     "permutation_importance",
     "predict",
     "read_new_rows",
+    "recommend",
     "save_project",
     "score_rival",
     "setup_grid",

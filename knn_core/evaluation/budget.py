@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from knn_core.data.rows import Rows
 from knn_core.evaluation.corrupt import NOISE_KINDS
+from knn_core.evaluation.features import MOST_SHUFFLES, repeats_for
 from knn_core.evaluation.uncertainty import sampling_margin
 from knn_core.spec import ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
@@ -20,6 +21,12 @@ class Workload:
     searches: float = 1
     fits: float = 1  # of the preprocessing
     extra_columns: int = 0
+
+    @classmethod
+    def of_features(cls, data: Rows) -> "Workload":
+        """Shuffling each, and keeping fewer."""
+        shuffles = min(len(data.features), MOST_SHUFFLES)
+        return cls(10 + repeats_for(data) * shuffles, 40 + shuffles / 3)
 
     @classmethod
     def of_noise(cls, kind: str, draws: int) -> "Workload":
@@ -40,7 +47,6 @@ WORK = {
     "map": Workload(searches=6, fits=0),
     "noise maps": Workload(searches=20, fits=10, extra_columns=100),
     "leak": Workload(searches=2, fits=3),
-    "keep": Workload(searches=10, fits=40),
     "setup": Workload(searches=120, fits=60),
 }
 

@@ -1,5 +1,6 @@
 """Paired comparisons of two set-ups."""
 
+import math
 from dataclasses import dataclass
 
 import pandas as pd
@@ -50,7 +51,7 @@ class Comparison(Record):
 
     @property
     def difference(self) -> float:
-        return self.scores[0] - self.scores[1]
+        return 0.0 if math.isclose(*self.scores) else self.scores[0] - self.scores[1]
 
     @property
     def gain(self) -> float:

@@ -39,6 +39,30 @@ def distance_shares(data: Rows, spec: ModelSpec, plan: SplitPlan) -> pd.DataFram
     return table.sort_values("raw_share", ascending=False, ignore_index=True)
 
 
+def learned_weights(data: Rows, spec: ModelSpec, plan: SplitPlan) -> pd.DataFrame:
+    """How much a learned distance stretches each feature, against the one that it stretches most."""
+    space = fit_model(data, spec, split_rows(data, plan).train).space
+    (names, sources), learned = replace(space, steps=space.steps[:-1]).parts, space.steps[-1]
+    stretch = np.bincount(sources, learned.stretch, len(names)) / np.maximum(
+        np.bincount(sources, minlength=len(names)), 1
+    )
+    table = pd.DataFrame({"feature": names, "weight": stretch / stretch.max()})
+    return table[stretch > 0].sort_values("weight", ascending=False, ignore_index=True, kind="stable")
+
+
+def best_features(data: Rows, spec: ModelSpec, plan: SplitPlan, count: int) -> list[str]:
+    """Those that selection keeps, judged on all the training rows."""
+    names, sources = fit_model(
+        data, replace(spec, reduce="select", keep=count, learn="none"), split_rows(data, plan).train
+    ).space.parts
+    return [names[j] for j in np.unique(sources)]
+
+
+def repeats_for(data: Rows) -> int:
+    """The more rows are scored, the less one shuffle differs from the next."""
+    return 3 if data.X.size <= 20_000 else 1
+
+
 def shuffles(seed: int, rows: int, repeats: int) -> Ints:
     """(repeats, rows) the orders in which a feature's values are handed round."""
     rng = np.random.default_rng(seed)
@@ -109,6 +133,7 @@ def permutation_importance(
     intact = cross_validate(data, spec, folds, k, judge).by_fold(judge)
     by_feature = zip(*each_fold(data, folds, tally_all, passes=repeats * len(groups)), strict=True)
     drops = judge.merit(np.array([intact - gather(folds, tallies).by_fold(judge) for tallies in by_feature]))
+    drops[np.abs(drops) < 1e-9 * np.abs(intact)] = 0  # the same errors, summed in another order
     names = (" … ".join(data.features[j] for j in sorted({group[0], group[-1]})) for group in groups)
     return Importance(tuple(names), k, frozen(drops))
 

@@ -1,7 +1,8 @@
 """The search over scalings, metrics, weightings and k."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from knn_core import progress
 from knn_core.arrays import Floats, frozen
 from knn_core.data.rows import Rows
 from knn_core.engine.search import nearest
-from knn_core.evaluation.trials import Trial, capped_k, cross_validate, each_fold, gather
+from knn_core.evaluation.trials import Trial, capped_k, each_fold, gather
 from knn_core.model import fit_model
 from knn_core.records import Record
 from knn_core.spec import SCALINGS, WEIGHTS, Metric, ModelSpec
@@ -39,11 +40,11 @@ class SetupGrid(Record):
 
     def to_frame(self) -> pd.DataFrame:
         rows = [
-            (spec.scaling, spec.metric, spec.weights, k, value)
+            (spec.scaling, spec.metric, spec.learn, spec.weights, k, value)
             for spec, scores in zip(self.specs, self.scores, strict=True)
             for k, value in enumerate(scores, 1)
         ]
-        return pd.DataFrame(rows, columns=["scaling", "metric", "weights", "k", "score"])
+        return pd.DataFrame(rows, columns=["scaling", "metric", "learn", "weights", "k", "score"])
 
     def _summary(self) -> str:
         spec, k, value = self.ranking[0]
@@ -70,7 +71,7 @@ def setup_grid(
     SetupGrid
         With `scores` of shape (set-ups, ks), and their `ranking`.
     """
-    return _grid(split_rows(data, plan), spec, k_max, task_of(data).measure(measure))
+    return score_setups(split_rows(data, plan), plain_setups(data, spec), k_max, task_of(data).measure(measure))
 
 
 def nested_score(
@@ -92,32 +93,48 @@ def nested_score(
     -------
     float
     """
-    split, judge = split_rows(data, replace(plan, scheme="kfold")), task_of(data).measure(measure)
-    scores = []
-    for fold in progress.steps(split.folds):
-        winner, k, _ = _grid(split.inside(fold), spec, k_max, judge).ranking[0]
-        scores.append(cross_validate(data, winner, [fold._replace(batch=0)], k, judge).mean(judge)[-1])
-    return float(np.mean(scores))
+    split = split_rows(data, replace(plan, scheme="kfold"))
+    return score_the_picking(split, split.plan, plain_setups(data, spec), k_max, task_of(data).measure(measure))
 
 
-def _grid(split: Split, spec: ModelSpec, k_max: int, measure: Measure) -> SetupGrid:
-    data, k_max = split.data, capped_k(k_max, split.folds)
+def plain_setups(data: Rows, spec: ModelSpec) -> list[ModelSpec]:
     # Scaling leaves categories alone, so without a number feature there is one scaling to try.
     scalings = SCALINGS if None in data.categories else (spec.scaling,)
-    specs = [replace(spec, scaling=s, metric=m, weights=w) for s, m, w in product(scalings, GRID_METRICS, WEIGHTS)]
-    tasks = [task_of(data, replace(spec, weights=weights)) for weights in WEIGHTS]
+    return [replace(spec, scaling=s, metric=m, weights=w) for s, m, w in product(scalings, GRID_METRICS, WEIGHTS)]
+
+
+def score_setups(split: Split, specs: Sequence[ModelSpec], k_max: int, measure: Measure) -> SetupGrid:
+    """Set-ups that stand together and share a space share its fit; those that share a metric too, its search."""
+    data, k_max = split.data, capped_k(k_max, split.folds)
+    spaces = [(space, list(alike)) for space, alike in groupby(specs, key=_space_of)]
 
     def tally_all(fold: Fold) -> list[Tallies]:
         tallies = []
-        for scaling in progress.steps(scalings):
-            model = fit_model(data, replace(spec, scaling=scaling, metric="euclidean"), fold.fit)
+        for space, alike in progress.steps(spaces):
+            model = fit_model(data, space, fold.fit)
             points = model.points_of(fold.score)
-            for metric in progress.steps(GRID_METRICS):
+            for metric, votes in groupby(alike, key=lambda spec: replace(model.space, spec=spec).metric):
                 trial = Trial(fold, nearest(model.train, points, k_max, metric))
-                tallies += [trial.tally(task, measure, data.y) for task in tasks]
+                tallies += [trial.tally(task_of(data, spec), measure, data.y) for spec in votes]
         return tallies
 
-    by_spec = zip(*each_fold(data, split.folds, tally_all, passes=len(specs)), strict=True)
-    return SetupGrid(
-        tuple(specs), frozen(np.array([gather(split.folds, each).mean(measure) for each in by_spec])), measure
-    )
+    by_fold = each_fold(data, split.folds, tally_all, passes=len(specs), learns=any(spec.learns for spec in specs))
+    scores = [gather(split.folds, tallies).mean(measure) for tallies in zip(*by_fold, strict=True)]
+    return SetupGrid(tuple(specs), frozen(np.array(scores)), measure)
+
+
+def score_the_picking(
+    split: Split, inner: SplitPlan, specs: Sequence[ModelSpec], k_max: int, measure: Measure
+) -> float:
+    """Each fold is scored by the set-up that wins on the other folds' rows, cross-validated by the `inner` plan."""
+
+    def tally(fold: Fold) -> Tallies:
+        winner, k, _ = score_setups(replace(split.inside(fold), plan=inner), specs, k_max, measure).ranking[0]
+        model = fit_model(split.data, winner, fold.fit)
+        return model.task.tally(model.predict(model.points_of(fold.score), k), split.data.y[fold.score])
+
+    return float(gather(split.folds, each_fold(split.data, split.folds, tally, learns=True)).mean(measure)[0])
+
+
+def _space_of(spec: ModelSpec) -> ModelSpec:
+    return replace(spec.for_search, metric="gower" if spec.metric == "gower" else "euclidean")

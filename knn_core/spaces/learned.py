@@ -3,12 +3,14 @@
 import numpy as np
 
 from knn_core.arrays import Floats, Ints, Targets
+from knn_core.errors import KnnError
 from knn_core.limits import will_need
 from knn_core.spaces.steps import Projection, Stretch
 from knn_core.tasks import Task
 
 FOREST_ROWS, FOREST_TREES = 3000, 30
 NCA_ROWS, NCA_STEPS = 700, 15
+NCA_COLUMNS = 300  # it learns a number for each pair of them
 LEAST_WEIGHT = 1e-6  # above zero, so that the stretch can be undone
 
 
@@ -25,6 +27,11 @@ def fit_nca(points: Floats, targets: Targets, task: Task) -> Projection:
     from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
     will_need(points.shape[1] ** 2 * 8 * 40)  # the optimiser keeps dozens of square matrices
+    if points.shape[1] > NCA_COLUMNS:
+        raise KnnError(
+            f"NCA takes at most {NCA_COLUMNS} columns, counting each category, and there are {points.shape[1]:,}. "
+            "Keep fewer features or principal components, or learn feature weights."
+        )
     points, targets = _at_most(NCA_ROWS, points, targets)
     labels, axes = task.as_classes(targets), np.eye(points.shape[1])
     if len(np.unique(labels)) > 1:

@@ -25,6 +25,11 @@ class Step(ABC):
     def undo(self, points: Floats) -> Floats:
         """What the step dropped comes back at its training mean."""
 
+    @property
+    @abstractmethod
+    def stretch(self) -> Floats:
+        """(columns before,) how far a point moves for a step of 1 along each."""
+
     def parts(self, before: Parts) -> Parts:
         return before
 
@@ -39,6 +44,10 @@ class Projection(Step):
 
     def undo(self, points: Floats) -> Floats:
         return self.mean + points @ self._way_back
+
+    @property
+    def stretch(self) -> Floats:
+        return np.linalg.norm(self.axes, axis=0)
 
     def parts(self, before: Parts) -> Parts:
         return Parts(tuple(f"component {i + 1}" for i in range(len(self.axes))), np.arange(len(self.axes)))
@@ -61,6 +70,10 @@ class Selection(Step):
         whole[:, self.columns] = points
         return whole
 
+    @property
+    def stretch(self) -> Floats:
+        return np.bincount(self.columns, minlength=len(self.mean)).astype(float)
+
     def parts(self, before: Parts) -> Parts:
         return Parts(before.names, before.sources[self.columns])
 
@@ -74,3 +87,7 @@ class Stretch(Step):
 
     def undo(self, points: Floats) -> Floats:
         return points / self.factors
+
+    @property
+    def stretch(self) -> Floats:
+        return self.factors

@@ -14,6 +14,11 @@ def score_axis(measure: Measure, title: str) -> Trace:
     return {"title": title, "zeroline": False} | ({"tickformat": ".1~%"} if measure.as_percent else {})
 
 
+def measure_axis(measure: Measure, rows: str) -> Trace:
+    """Titled with the measure, its rows and its direction."""
+    return score_axis(measure, f"{measure.label}, {rows}{'' if measure.higher_is_better else ' (lower is better)'}")
+
+
 def log_axis(title: str, counts: ArrayLike, *, most_ticks: int = 10, reverse: bool = False) -> Trace:
     """With ticks at round counts. `reverse` labels each count n as 1/n, growing to the right."""
     low, high = np.min(counts), np.max(counts)

@@ -8,33 +8,19 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from knn_ui.charts.figure import Trace, figure, listed, named_axis
-from knn_ui.charts.palette import MAIN, class_styles, glyph
+from knn_ui.charts.palette import class_styles, glyph
 from knn_ui.wording.text import chart_names
-
-MOST_FEATURES = 15
 
 
 def class_bars(classes: Sequence[str], values: pd.Series, title: str, form: str) -> go.Figure:
     """`values` is indexed by class code; `form` is a d3 number format."""
     every, names = class_styles(classes), chart_names(classes, 28)
     styles = [every[code] for code in values.index]
-    trace = _bars(title, values, [style["colour"] for style in styles], form)
-    return _chart(trace, [f"{names[code]} {glyph(every[code])}" for code in values.index], title, form)
+    trace = bars(title, values, [style["colour"] for style in styles], form)
+    return bar_chart(trace, [f"{names[code]} {glyph(every[code])}" for code in values.index], title, form)
 
 
-def importance_bars(table: pd.DataFrame, score_title: str) -> go.Figure:
-    top = table.head(MOST_FEATURES)
-    trace = _bars("Drop", top["drop"], MAIN, ".3f") | {"texttemplate": None}
-    trace["error_x"] = {"array": listed(top.spread), "color": "#8a8fa0", "thickness": 1.2}
-    return _chart(
-        trace,
-        chart_names(top.feature.tolist(), 40),
-        f"{score_title} lost when shuffled (± spread over folds)",
-        ".2f",
-    )
-
-
-def _bars(name: str, values: ArrayLike, colour: Any, form: str) -> Trace:
+def bars(name: str, values: ArrayLike, colour: Any, form: str) -> Trace:
     x, label = listed(values), f"%{{x:{form}}}"
     shape = {"type": "bar", "orientation": "h", "name": name, "x": x, "y": list(range(len(x)))}
     return shape | {
@@ -46,7 +32,7 @@ def _bars(name: str, values: ArrayLike, colour: Any, form: str) -> Trace:
     }
 
 
-def _chart(trace: Trace, names: list[str], title: str, form: str) -> go.Figure:
+def bar_chart(trace: Trace, names: list[str], title: str, form: str) -> go.Figure:
     height = 75 + max(2, len(names)) * 24
     margin = {"l": 10, "r": 50, "t": 5, "b": 10}
     y = named_axis(names, autorange="reversed", showgrid=False)

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 Trace = dict[str, Any]
+K_AXIS = {"title": "Neighbours, k"}
 
 
 def config(name: str, picture_format: str = "png") -> dict[str, Any]:

@@ -11,6 +11,7 @@ from knn_core.evaluation import classes
 from knn_core.evaluation.classes import CutoffCurve
 from knn_core.evaluation.extrapolation import Extrapolation
 from knn_core.tasks import Measure
+from knn_ui.charts.axes import measure_axis
 from knn_ui.charts.figure import Trace, curve, dots, faded, figure, listed, named_axis
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.text import chart_names, chart_text
@@ -23,14 +24,14 @@ _PERCENT = {"tickformat": ".0%", "range": [-0.04, 1.04]}
 def scores_side_by_side(
     scores: Mapping[str, float], measure: Measure, rows: str, interval: tuple[float, float] | None = None
 ) -> go.Figure:
-    """k-NN comes first; the interval is its own."""
+    """k-NN comes first and guessing last; the interval is its own."""
     values = list(scores.values())
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": values,
         "y": list(range(len(values))),
-        "marker": {"color": [MAIN, THIRD, QUIET][: len(values)]},
+        "marker": {"color": [MAIN, *[THIRD] * (len(values) - 2), QUIET][: len(values)]},
         "hovertemplate": "%{x:.4f}<extra></extra>",
         "width": 0.62,
     }
@@ -41,11 +42,10 @@ def scores_side_by_side(
             curve("95% interval", interval, [0, 0], RIVAL, mode="lines+markers", marker=ends, hovertemplate="%{x:.4f}")
         )
     names = [f"{name}<br><b>{measure.format(value)}</b>" for name, value in scores.items()]
-    x = {"title": f"{measure.label}, {rows}{'' if measure.higher_is_better else ' (lower is better)'}"}
-    x_look = {"tickformat": ".0%", "range": [0, 1.01]} if measure.as_percent else {}
+    x = measure_axis(measure, rows) | ({"range": [0, 1.01]} if measure.as_percent else {})
     bars["showlegend"] = False
     y = named_axis(names, autorange="reversed", showgrid=False)
-    return figure(traces, x | x_look, y, height=110 + 58 * len(values), showlegend=len(traces) > 1)
+    return figure(traces, x, y, height=110 + 58 * len(values), showlegend=len(traces) > 1)
 
 
 def confusion(result: Evaluation, *, height: int = 300) -> go.Figure:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from knn_core.data import dominant_feature
+from knn_core.splits import findings_under
 from knn_ui.jobs import cache
 from knn_ui.parts.controls import control, measure_control, setter
 from knn_ui.parts.simulation import simulation_controls
@@ -74,4 +75,4 @@ def _split_controls(lab: Lab) -> None:
 
 def _count_warnings(lab: Lab) -> int:
     dominated = lab.spec.scaling == "none" and cache.compute(dominant_feature, lab.data) is not None
-    return dominated + sum(finding.severity == "warning" for finding in lab.data.findings)
+    return dominated + sum(finding.severity == "warning" for finding in findings_under(lab.data, lab.plan))

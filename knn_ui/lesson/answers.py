@@ -11,14 +11,14 @@ from knn_core import Dataset, ModelSpec, NoiseCurve, SplitPlan
 from knn_core.engine import reference
 from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import experiments
+from knn_ui.parts import pairs
 from knn_ui.parts.checklist import checks
 from knn_ui.parts.luck import split_luck
 from knn_ui.parts.noise import noise_curve
 from knn_ui.session import loading
 from knn_ui.session.lab import Lab, trained_model
 from knn_ui.session.sources import Source
-from knn_ui.wording import sentences, verdict
+from knn_ui.wording import compare, verdict
 from knn_ui.wording.choose_k import best_k
 from knn_ui.wording.noise import effect
 
@@ -51,7 +51,7 @@ def range_of_k(lab: Lab) -> Answer:
 
 def scaling(lab: Lab) -> Answer:
     raw, scaled = lab.set(scaling="none").evaluation().accuracy, lab.evaluation().accuracy
-    widest = experiments.distance_shares(lab).iloc[0]
+    widest = pairs.distance_shares(lab).iloc[0]
     return Answer(
         _size_of(scaled - raw),
         f"From {raw:.4f} to {scaled:.4f}. In raw units {widest.feature} runs from {widest.lowest:,.0f} to "
@@ -75,9 +75,9 @@ def after_committing(lab: Lab) -> str:
 
 
 def weighting(lab: Lab) -> Answer:
-    pair = experiments.vote_pair(lab)
+    pair = pairs.paired(*pairs.equal_and_weighted(lab))
     guess = 1 if not pair.is_clear else 2 if pair.difference > 0 else 0
-    return Answer(guess, f"{sentences.comparison(pair, experiments.VOTE_NAMES)} Test an idea before you keep it.")
+    return Answer(guess, f"{compare.comparison(pair, pairs.VOTE_NAMES)} Test an idea before you keep it.")
 
 
 def flipped_labels(lab: Lab) -> NoiseCurve:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from knn_core.engine import reference
 from knn_ui.lesson import answers
-from knn_ui.parts import blocks, experiments, maps
+from knn_ui.parts import blocks, maps, pairs
 from knn_ui.parts.checklist import show_checklist
 from knn_ui.parts.k_curve import show_k_curve
 from knn_ui.parts.noise import show_noise_curve, show_noise_grid
@@ -42,7 +42,7 @@ def four_steps(lab: Lab) -> None:
 def scaling(lab: Lab) -> None:
     panels = maps.panel(lab.set(scaling="none"), "Unscaled", on=lab), maps.panel(lab, "Scaled")
     maps.pair_of_maps(own_k(lab), "lesson scaling", panels, _keep_k)
-    experiments.show_distance_shares(lab)
+    pairs.show_distance_shares(lab)
 
 
 def choosing_k(lab: Lab) -> None:
@@ -56,7 +56,7 @@ def choosing_k(lab: Lab) -> None:
 
 
 def weighting(lab: Lab) -> None:
-    experiments.show_pair(experiments.vote_pair(lab), experiments.VOTE_NAMES)
+    pairs.show_pair(pairs.paired(*pairs.equal_and_weighted(lab)), pairs.VOTE_NAMES)
 
 
 def noise(lab: Lab) -> None:

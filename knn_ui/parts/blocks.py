@@ -1,5 +1,6 @@
 """The pieces that every page is built from."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,12 +14,15 @@ from knn_ui.parts import markup
 from knn_ui.session import state
 from knn_ui.wording.text import md
 
+_SENTENCE_END = re.compile(r"(?<=[.?!]) (?![^“]*”)")  # but not inside a quoted name
 _MOST_ROWS, _MOST_COLUMNS = 100, 70
 
 
 def lead(*sentences: str, key: str = "") -> None:
-    """What the result means, in plain text."""
-    st.container(key=f"lead{key}").markdown(md(" ".join(sentences)))
+    """What the result means, in plain text. Its first sentence is the answer, and stands out."""
+    with st.container(key=f"lead{key}", gap=None):
+        for part in _SENTENCE_END.split(" ".join(filter(None, sentences)), maxsplit=1):
+            st.markdown(md(part))
 
 
 def note(*sentences: str) -> None:

@@ -8,6 +8,7 @@ from knn_core.evaluation import checklist
 from knn_core.evaluation.baselines import Baselines
 from knn_ui.charts import verdict as charts
 from knn_ui.parts import blocks
+from knn_ui.parts.attempts import pin_button
 from knn_ui.parts.estimate import affordable
 from knn_ui.session import address, state
 from knn_ui.session.lab import Lab
@@ -42,6 +43,7 @@ def show_verdict(whole: Lab) -> None:
         show_checklist(validated, affordable(whole, "checklist"))
     show_why_balanced(validated)
     with st.container(horizontal=True):
+        pin_button()
         for label, (settings, icon) in _NEXT.items():
             _go_button(label, "predict", settings, icon=icon)
 

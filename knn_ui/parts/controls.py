@@ -63,8 +63,8 @@ def tabs(name: str, *, without: Sequence[str] = ()) -> str:
     return str(value)
 
 
-def adopt_button(label: str, *, disabled: bool = False, **values: Any) -> None:
-    st.button(label, on_click=setter(**values), type="primary", disabled=disabled)
+def adopt_button(label: str, *, disabled: bool = False, primary: bool = True, **values: Any) -> None:
+    st.button(label, on_click=setter(**values), type="primary" if primary else "secondary", disabled=disabled)
 
 
 def setter(**values: Any) -> Callable[[], None]:

@@ -6,10 +6,11 @@ import streamlit as st
 from knn_ui.parts import blocks, maps
 from knn_ui.parts.controls import control
 from knn_ui.parts.estimate import affordable
+from knn_ui.parts.images import are_images, show_images
 from knn_ui.session.lab import Lab
 from knn_ui.wording import verdict
 
-_MOST_LISTED = 2000
+_MOST_LISTED, _MOST_PICTURED = 2000, 40
 
 
 def show(whole: Lab) -> None:
@@ -23,7 +24,10 @@ def show(whole: Lab) -> None:
         return pd.concat([rows, lab.data.rows(rows.index.to_numpy()).set_axis(rows.index)], axis=1)
 
     listed = wrong.head(_MOST_LISTED)
-    if len(listed):
+    if are_images(lab.data):
+        captions = [f"{true}, taken for {predicted}" for true, predicted in listed.iloc[:, 1:3].to_numpy()]
+        show_images(lab.data, lab.data.X[listed.index[:_MOST_PICTURED]], captions[:_MOST_PICTURED])
+    elif len(listed):
         blocks.table(with_values(listed), "Wrong rows", scores=["vote_share", "predicted"])
     if not is_test:
         blocks.note("Each training row is predicted here from all the others, so this is no score.")

@@ -16,11 +16,12 @@ from knn_core.evaluation import classes
 from knn_ui.charts import verdict as charts
 from knn_ui.charts.figure import config
 from knn_ui.parts import checklist, k_curve, maps, markup
-from knn_ui.session import loading, state
+from knn_ui.parts.attempts import attempts_table
+from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS
 from knn_ui.viewer import component
-from knn_ui.wording import choose_k, report, sentences, verdict
+from knn_ui.wording import choose_k, report, verdict
 
 _FILES = jinja2.FileSystemLoader(Path(__file__).parent)
 _PAGE = jinja2.Environment(loader=_FILES, autoescape=True, undefined=jinja2.StrictUndefined).get_template("report.html")
@@ -52,7 +53,7 @@ def build(lab: Lab) -> str:
         k_key=k_curve.k_curves(lab).key,
         errors=_errors(lab, result),
         cutoff=_cutoff(lab),
-        attempts=_attempts(lab, work.attempts),
+        attempts=attempts_table(lab) if work.attempts else pd.DataFrame(),
         map=_map(lab),
         features=report.features(lab.data),
         class_sizes=pd.DataFrame(lab.data.class_counts.items(), columns=["class", "rows"]),
@@ -80,24 +81,6 @@ def _cutoff(lab: Lab) -> dict[str, Any] | None:
     results = {False: lab.validation()} | ({True: lab.evaluation()} if lab.settings.reveal else {})
     texts = [verdict.at_cutoff(each, verdict.rows_of(each, is_test=is_test)) for is_test, each in results.items()]
     return {"texts": texts, "chart": charts.precision_and_recall(knn.cutoff_curve(results[False]), results[False])}
-
-
-def _attempts(lab: Lab, attempts: tuple[knn.Attempt, ...]) -> pd.DataFrame:
-    rows = []
-    for each in attempts:
-        tried = Lab(loading.dataset_under(each.choices), lab.settings)
-        tried = tried.set(spec=each.spec, plan=each.plan, k=each.k, measure=each.measure)
-        sweep = tried.sweep()
-        rows.append(
-            (
-                each.name,
-                sentences.short_model(each.spec),
-                tried.k,
-                sweep.measure.title,
-                sweep.score_at(sweep.capped(tried.k)),
-            )
-        )
-    return pd.DataFrame(rows, columns=["attempt", "model", "k", "measure", "cross-validated"])
 
 
 def _map(lab: Lab) -> dict[str, Any]:

@@ -9,8 +9,8 @@ Query = dict[str, list[str]]
 
 # A tab that is gone, and the settings that show its figures today. The first of them names the page.
 ALIASES: dict[tuple[str, str], dict[str, str]] = {
-    ("compare", "scaling"): {"compare": "setup"},
-    ("compare", "votes"): {"compare": "setup"},
+    ("compare", "scaling"): {"compare": "setup", "detail": "scaling"},
+    ("compare", "votes"): {"compare": "setup", "detail": "votes"},
     ("compare", "importance"): {"compare": "features"},
     ("compare", "keep"): {"compare": "features"},
     ("noise", "grid"): {"noise": "curve", "noise_chart": "ks"},

@@ -5,7 +5,7 @@ A setting declared here is in the address, in links and in project files under i
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
 from knn_core.maps.sketch import PENS
@@ -170,19 +170,32 @@ class Settings:
 
     # Compare
     compare: str = setting(
-        "scaling",
+        "setup",
         "Experiment",
         {
-            "scaling": "Scaling",
-            "leak": "A leak",
-            "votes": "Votes",
-            "setup": "Find the best set-up",
-            "importance": "Importance",
-            "keep": "Fewer features",
+            "setup": "Best set-up",
+            "features": "Features",
+            "leak": "Leaks",
+            "others": "Other models",
+            "attempts": "Attempts",
         },
         page="compare",
     )
-    keep_by: str = setting(
+    detail: str = setting(
+        "scaling",
+        "Look closer at",
+        {
+            "scaling": "Scaled against raw features",
+            "votes": "Equal against weighted votes",
+            "learned": "A learned distance",
+            "grid": "Every set-up",
+        },
+        page="compare",
+    )
+    learned_by: str = setting(
+        "weights", "Learned as", {"weights": "Feature weights", "nca": "A new space (NCA)"}, page="compare"
+    )
+    keep_by: Literal["select", "pca"] = setting(
         "select", "Keep", {"select": "The best features", "pca": "Principal components"}, page="compare"
     )
 

@@ -1,6 +1,6 @@
 """The computed sentences that say what a result means. They are plain text."""
 
-from knn_core import Comparison, ModelSpec, Sweep
+from knn_core import ModelSpec, Sweep
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.uncertainty import standing
 from knn_ui.wording.text import counted
@@ -33,15 +33,3 @@ def against_baselines(value: float, rivals: Baselines) -> str:
 
 def k_scored(sweep: Sweep, k: int) -> str:
     return f"k = {sweep.capped(k)}{' (the largest that the folds allow)' * (sweep.capped(k) < k)}"
-
-
-def comparison(pair: Comparison, names: tuple[str, str]) -> str:
-    measure, at = pair.first.measure, f" at k = {pair.k}"
-    if pair.second_k:
-        at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
-    first, second = map(measure.format, pair.scores)
-    difference, margin = map(measure.format_difference, (pair.difference, pair.margin))
-    return (
-        f"By cross-validated {measure.title}{at}, {names[0]} scores {first} and {names[1]} {second}. The difference, "
-        f"{difference}, is {'more than' if pair.is_clear else 'within'} what luck could make (±{margin})."
-    )

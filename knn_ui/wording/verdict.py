@@ -96,8 +96,8 @@ def at_cutoff(result: Evaluation, rows: str) -> str:
         return f"{rule}: none of {rows} is predicted as {name}."
     recall = f" (recall {row.recall:.1%})" if row.rows else ""
     return (
-        f"{rule}: among {rows} it finds {row.found:,} of {row.rows:,} {name}{recall}, and {row.found:,} of its "
-        f"{row.predicted:,} predictions of {name} are right (precision {row.precision:.1%})."
+        f"{rule}: among {rows} it finds {row.found:,} of {row.rows:,} {name}{recall}, and is right in "
+        f"{row.found:,} of its {counted(row.predicted, 'prediction')} of {name} (precision {row.precision:.1%})."
     )
 
 

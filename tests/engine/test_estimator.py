@@ -15,8 +15,9 @@ from knn_core.engine import searcher
 from tests import oracles
 
 
-def test_it_passes_scikit_learns_own_checks():
-    results = check_estimator(knn.KNNClassifier(), on_skip=None)
+@pytest.mark.parametrize("kind", [knn.KNNClassifier, knn.KNNRegressor])
+def test_it_passes_scikit_learns_own_checks(kind):
+    results = check_estimator(kind(), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 
 

@@ -109,7 +109,13 @@ def text(test):
         test.main.caption,
         test.main.warning,
         test.main.error,
+        test.main.info,
         test.main.success,
         test.main.metric,
     )
     return plain(" ".join(element.value for kind in kinds for element in kind))
+
+
+def says(test, *figures):
+    shown = text(test)
+    assert [figure for figure in figures if figure not in shown] == [], shown

@@ -1,0 +1,111 @@
+"""One set-up to use, picked from the plain ones, Gower's distance and the learned distances."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import pandas as pd
+
+from knn_core import progress
+from knn_core.data.rows import Rows
+from knn_core.errors import KnnError
+from knn_core.evaluation.setups import GRID_K_MAX, SetupGrid, plain_setups, score_setups, score_the_picking
+from knn_core.records import Record
+from knn_core.spec import WEIGHTS, Learning, Metric, ModelSpec
+from knn_core.splits import SplitPlan, split_rows
+from knn_core.tasks import MeasureName, task_of
+
+_INNER_FOLDS, _INNER_ROWS_SCORED = 3, 3000
+_NCA_COLUMNS = 100  # with more it is slow, and learns the noise
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Recommendation(Record):
+    """The winning `spec` and `k`.
+
+    Attributes
+    ----------
+    score : float
+        Its cross-validated score, which winning flatters.
+    nested : float or None
+        The score when the pick is made afresh inside each fold; None where the rows are too few for that.
+    grid : SetupGrid
+        Every set-up that was tried.
+    """
+
+    spec: ModelSpec
+    k: int
+    score: float
+    nested: float | None
+    grid: SetupGrid
+
+    def best_of_each_kind(self) -> dict[str, tuple[ModelSpec, int, float]]:
+        """The best raw, scaled, Gower and learned set-ups, best first."""
+        best: dict[str, tuple[ModelSpec, int, float]] = {}
+        for entry in self.grid.ranking:
+            best.setdefault(_kind_of(entry[0]), entry)
+        return best
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each set-up and k."""
+        return self.grid.to_frame()
+
+    def _summary(self) -> str:
+        spec, nested = self.spec, "none" if self.nested is None else f"{self.nested:.4f}"
+        return f"{spec.scaling}, {spec.metric}, learn={spec.learn}, {spec.weights}, k={self.k}, nested={nested}"
+
+
+def recommend(
+    data: Rows,
+    spec: ModelSpec = ModelSpec(),
+    plan: SplitPlan = SplitPlan(),
+    k_max: int = GRID_K_MAX,
+    *,
+    measure: MeasureName | None = None,
+) -> Recommendation:
+    """Pick a scaling, a distance, a weighting and k by cross-validation, and say what the pick is worth.
+
+    Parameters
+    ----------
+    data, spec, plan, k_max, measure
+        As in `sweep_k`. The spec's other fields, such as `balance`, are kept.
+
+    Returns
+    -------
+    Recommendation
+
+    Examples
+    --------
+    >>> import knn_core as knn
+    >>> wine = knn.load_sample("wine")
+    >>> best = knn.recommend(wine)
+    >>> knn.evaluate(wine, best.spec, k=best.k).accuracy > 0.9
+    True
+    """
+    # Learning a distance for every row that is left out, or five times over, would take minutes.
+    split, judge = split_rows(data, replace(plan, scheme="kfold")), task_of(data).measure(measure)
+    specs = _candidates(data, replace(spec, learn="none", scaling="standard"))
+    inner = replace(split.plan, folds=_INNER_FOLDS, max_scored=min(plan.max_scored or data.n_rows, _INNER_ROWS_SCORED))
+    with progress.stretch(0, 0.35):
+        grid = score_setups(split, specs, k_max, judge)
+    with progress.stretch(0.35, 1):
+        try:
+            nested = score_the_picking(split, inner, specs, k_max, judge)
+        except KnnError:  # a fold's rows are too few to be cut into folds again
+            nested = None
+    return Recommendation(*grid.ranking[0], nested, grid)
+
+
+def _candidates(data: Rows, spec: ModelSpec) -> list[ModelSpec]:
+    others: list[tuple[Learning, Metric]] = [("none", "gower")] if any(data.categories) else []
+    if data.n_encoded > 1:
+        others += [("weights", "euclidean"), ("weights", "manhattan")]
+    if 1 < data.n_encoded <= _NCA_COLUMNS:
+        others += [("nca", "euclidean")]
+    further = [replace(spec, learn=learn, metric=metric, weights=w) for (learn, metric), w in product(others, WEIGHTS)]
+    return plain_setups(data, spec) + further
+
+
+def _kind_of(spec: ModelSpec) -> str:
+    if spec.learns:
+        return spec.learn
+    return "gower" if spec.metric == "gower" else "raw" if spec.scaling == "none" else "scaled"

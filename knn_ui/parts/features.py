@@ -1,0 +1,57 @@
+"""Which features matter, and how many are worth keeping."""
+
+import pandas as pd
+import streamlit as st
+
+import knn_core as knn
+from knn_core.evaluation import features
+from knn_core.evaluation.budget import Workload
+from knn_ui.charts import compare as charts
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import blocks, pairs
+from knn_ui.parts.controls import adopt_button, control
+from knn_ui.parts.estimate import affordable
+from knn_ui.session.lab import Lab
+from knn_ui.wording import compare
+
+
+def show(whole: Lab) -> None:
+    lab = affordable(whole, "features", Workload.of_features(whole.data))
+    table = importance(lab)
+    blocks.lead(compare.importance(table, lab.measure))
+    blocks.chart(charts.importance_bars(table, lab.measure), "Permutation importance", lambda: table)
+    blocks.note(
+        "Each feature is shuffled in turn among the rows being scored, by cross-validation.",
+        "Features that repeat each other both look idle.",
+    )
+    st.header("Keep fewer", anchor=False)
+    _keep_fewer(lab)
+
+
+def importance(lab: Lab) -> pd.DataFrame:
+    repeats = features.repeats_for(lab.data)
+    found = compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=repeats, measure=lab.measure.name)
+    return found.at(min(lab.k, found.k)).to_frame()
+
+
+def _keep_fewer(whole: Lab) -> None:
+    lab, reduce = whole.set(learn="none"), whole.settings.keep_by
+    kept = lab.keep_curve(reduce)
+    count, names = kept.best_count, (compare.keeping(kept), "keeping all")
+    blocks.lead(compare.comparison(kept.best_against_all, names), key="_keep")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        control("keep_by", width=230)
+        adopt_button(
+            f"Keep {count}", reduce=reduce, keep=count, disabled=(lab.spec.reduce, lab.spec.keep) == (reduce, count)
+        )
+        adopt_button("Keep all", reduce="none", disabled=lab.spec.reduce == "none", primary=False)
+    if lab.spec.reduce != "none":
+        st.success(f"The model now keeps {compare.kept_now(lab.spec)}.", icon=":material/check:")
+    blocks.chart(charts.keep_curve(kept), "Score against how many are kept", kept.to_frame)
+    shown = lab.spec.keep if lab.spec.reduce == "select" else count
+    blocks.note(
+        compare.best_features(compute(features.best_features, *lab.setup, shown)) if reduce == "select" else "",
+        "What to keep is worked out afresh inside each fold, from that fold's training rows.",
+        "These scores are without the learned distance." if whole.spec.learns else "",
+    )
+    pairs.show_test_scores(lab.set(reduce=reduce, keep=count), lab.set(reduce="none"), names)

@@ -1,0 +1,35 @@
+"""Is k-NN the right tool? Other models, on the same folds."""
+
+import pandas as pd
+
+from knn_core import Comparison
+from knn_core.evaluation.baselines import rival_rows
+from knn_ui.charts.verdict import scores_side_by_side
+from knn_ui.parts import blocks
+from knn_ui.parts.controls import adopt_button
+from knn_ui.parts.estimate import affordable
+from knn_ui.session.lab import Lab
+from knn_ui.wording import compare, sentences
+
+
+def show(whole: Lab) -> None:
+    is_singly = whole.plan.scheme == "loo"
+    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", all_training_rows=True)
+    sweep, names = lab.sweep(), lab.task.rivals
+    pairs = {
+        rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in ("forest", "linear", "constant")
+    }
+    blocks.lead(*compare.right_tool(pairs, names))
+    scores = {"k-NN": pairs["linear"].scores[0]} | {
+        names[each].capitalize(): pair.scores[1] for each, pair in pairs.items()
+    }
+    table = pd.DataFrame({"model": list(scores), lab.measure.name: list(scores.values())})
+    blocks.chart(scores_side_by_side(scores, lab.measure, "cross-validated"), "k-NN beside other models", lambda: table)
+    fewest = rival_rows(lab.data, "forest")
+    blocks.note(
+        f"k-NN is your set-up: {sentences.short_model(lab.spec)}, {sentences.k_scored(sweep, lab.k)}.",
+        f"The others are scikit-learn's, untuned, on the same folds{', with balanced classes' * lab.spec.balance}.",
+        "These figures are by k-fold: leave-one-out would grow a forest for every row." * is_singly,
+        f"To be quick, the forest is fitted on at most {fewest:,} rows." if fewest < lab.sizes[0] else "",
+    )
+    adopt_button("Find k-NN's best set-up", compare="setup", primary=False)

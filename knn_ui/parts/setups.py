@@ -1,0 +1,82 @@
+"""One recommended set-up, and a closer look at each choice that goes into it."""
+
+import streamlit as st
+
+import knn_core as knn
+from knn_core.evaluation import features
+from knn_core.evaluation.recommend import Recommendation
+from knn_ui.charts import compare as charts
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import blocks, maps, pairs
+from knn_ui.parts.controls import adopt_button, control
+from knn_ui.parts.estimate import affordable
+from knn_ui.session.lab import Lab
+from knn_ui.wording import compare, sentences
+
+
+def show(whole: Lab) -> None:
+    plain = affordable(whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none"), "setup")
+    best = compute(knn.recommend, *plain.setup, measure=plain.measure.name)
+    blocks.lead(*compare.recommendation(best, plain.plan))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        adopt_button("Use this set-up", spec=best.spec, k=best.k, disabled=(best.spec, best.k) == (whole.spec, whole.k))
+        yours = whole.set(plan=plain.plan, scheme="kfold")
+        blocks.note(compare.against_yours(pairs.paired(yours.set(spec=best.spec, k=best.k), yours)))
+    blocks.chart(charts.best_of_each_kind(best), "The best set-up of each kind")
+    control("detail", width=320)
+    if whole.settings.detail == "grid":
+        _every_setup(yours, best)
+    else:
+        {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
+
+
+def _scaling(lab: Lab) -> None:
+    both = pairs.scaled_and_raw(lab)
+    _show_both(both, pairs.SCALING_NAMES)
+    with st.container(horizontal=True):
+        for each, label in zip(both, ("Use scaled features", "Use raw features"), strict=True):
+            adopt_button(label, spec=each.spec, disabled=each.spec == lab.spec, primary=False)
+    st.header("Which features decide the distance", anchor=False)
+    pairs.show_distance_shares(lab)
+
+
+def _votes(lab: Lab) -> None:
+    _show_both(pairs.equal_and_weighted(lab), pairs.VOTE_NAMES)
+    blocks.note("In weighted voting each neighbour counts 1/distance, so the nearest count most.")
+
+
+def _learned(lab: Lab) -> None:
+    control("learned_by", width=320)
+    after, before = lab.set(learn=lab.settings.learned_by), lab.set(learn="none")
+    _show_both((after, before), ("the learned distance", "the plain one"))
+    adopt_button("Use the learned distance", learn=after.spec.learn, disabled=after.spec == lab.spec, primary=False)
+    st.header("What was learned", anchor=False)
+    weights = compute(features.learned_weights, *after.setup)
+    blocks.chart(charts.learned_weights(weights), "Learned weights", lambda: weights)
+    st.header("The map before and after", anchor=False)
+    _maps(before, after)
+
+
+def _every_setup(lab: Lab, best: Recommendation) -> None:
+    blocks.chart(charts.setup_grid(best.grid), "Every set-up against k", best.to_frame)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        spec, k, _ = st.selectbox(
+            "Set-ups, best first",
+            best.grid.ranking,
+            format_func=lambda entry: f"{entry[2]:.4f} · {sentences.short_model(entry[0])}, k = {entry[1]}",
+        )
+        adopt_button("Use that one", spec=spec, k=k, disabled=(spec, k) == (lab.spec, lab.k), primary=False)
+    pairs.show_test_scores(lab.set(spec=spec, k=k), lab, ("that set-up", "yours"))
+
+
+def _show_both(both: tuple[Lab, Lab], names: tuple[str, str]) -> None:
+    pair = pairs.paired(*both)
+    blocks.lead(compare.comparison(pair, names), key="_detail")
+    pairs.show_pair(pair, names)
+    pairs.show_test_scores(*both, names)
+
+
+def _maps(before: Lab, after: Lab) -> None:
+    before = affordable(before.set(refit=False), "map", all_training_rows=True)
+    after = before.set(spec=after.spec)
+    maps.pair_of_maps(before, "learned", (maps.panel(before, title="Before"), maps.panel(after, title="After")))

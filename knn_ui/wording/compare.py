@@ -1,0 +1,148 @@
+"""The sentences of Compare. They are plain text."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from knn_core import Comparison, Dataset, Evaluation, ModelSpec, SplitPlan, Sweep
+from knn_core.evaluation import leaks
+from knn_core.evaluation.features import KeepCurve
+from knn_core.evaluation.recommend import Recommendation
+from knn_core.phrases import counted, listed, named, quoted
+from knn_core.tasks import Measure, Rival
+from knn_ui.wording.sentences import short_model
+
+
+def comparison(pair: Comparison, names: tuple[str, str]) -> str:
+    measure, at = pair.first.measure, f" at k = {pair.k}"
+    winner = names[0 if pair.gain > 0 else 1]
+    answer = f"{winner[0].upper()}{winner[1:]} is clearly better." if pair.is_clear else "There is no clear difference."
+    if pair.second_k:
+        at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
+    first, second = map(measure.format, pair.scores)
+    return (
+        f"{answer} By cross-validated {measure.title}{at}, {names[0]} scores {first} and {names[1]} {second}; "
+        f"luck alone could make a difference of {measure.format_difference(pair.margin)}."
+    )
+
+
+def to_four_decimals(pair: Comparison, names: tuple[str, str]) -> str:
+    return f"At k = {pair.k}, {names[0]} scores {pair.scores[0]:.4f} and {names[1]} {pair.scores[1]:.4f}."
+
+
+def in_brief(pair: Comparison) -> str:
+    size = pair.first.measure.format_difference(pair.difference)
+    if not any(digit in size for digit in "123456789"):
+        return "the same"
+    return f"{size} {'better' if pair.gain > 0 else 'worse'}, {'clearly' if pair.is_clear else 'within luck'}"
+
+
+def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tuple[str, str]) -> str:
+    a, b = (f"{each.score(measure.name):.4f}" for each in (first, second))
+    ks = listed(dict.fromkeys((first.k, second.k)))
+    return f"On the test rows at k = {ks}, {names[0]} scores {a} and {names[1]} {b}."
+
+
+def recommendation(best: Recommendation, plan: SplitPlan) -> list[str]:
+    measure, setups = best.grid.measure, f"{best.grid.scores.size:,} set-ups"
+    use, score = f"Use {short_model(best.spec)}, with k = {best.k}", measure.format(best.score)
+    if best.nested is None:
+        return [
+            f"{use}.",
+            f"Its {measure.title}, {score}, is the best of {setups}; on so few rows that is mostly luck.",
+        ]
+    nested = measure.format(best.nested)
+    flatters = measure.merit(best.score - best.nested) > 0 and nested != score
+    return [
+        f"{use}: expect {measure.title} of about {nested if flatters else score}.",
+        f"It won among {setups} with {score}{', and winning flatters' * flatters}.",
+        f"When the pick is made afresh inside each fold, it scores {nested}.",
+        "These figures are by plain k-fold." * (plan.scheme != "kfold"),
+    ]
+
+
+def against_yours(pair: Comparison) -> str:
+    yours = f"Yours scores {pair.second.measure.format(pair.scores[1])}"
+    return f"{yours}; this one is {in_brief(pair)}."
+
+
+def importance(table: pd.DataFrame, measure: Measure) -> str:
+    feature, drop, spread = table.iloc[0]
+    cost = measure.format_difference(drop)
+    if drop <= 0 or not any(digit in cost for digit in "123456789"):
+        return f"No one feature matters: shuffling any of them leaves {measure.title} as good as it was."
+    doubt = "" if drop > spread else " That is no more than it varies from fold to fold, so it could be luck."
+    return f"{quoted(feature)} matters most: shuffling it makes {measure.title} worse by {cost}.{doubt}"
+
+
+def keeping(kept: KeepCurve) -> str:
+    return f"keeping {counted(kept.best_count, 'feature' if kept.reduce == 'select' else 'component')}"
+
+
+def kept_now(spec: ModelSpec) -> str:
+    return f"the best {counted(spec.keep, 'feature')}" if spec.reduce == "select" else counted(spec.keep, "component")
+
+
+def best_features(names: Sequence[str]) -> str:
+    return f"On all the training rows, the best {'is' if len(names) == 1 else f'{len(names)} are'} {named(names, 15)}."
+
+
+def selection_leak(pair: Comparison) -> list[str]:
+    leaky, sound = map(pair.first.measure.format, pair.scores)
+    return [
+        f"With a leak, k-NN gets {leaky} of coin tosses right; without it, {sound}.",
+        f"The data is {leaks.ROWS} rows of {leaks.FEATURES:,} random features, so the truth is 50%.",
+        f"Picking the best {leaks.KEPT} features before the folds lets the scored rows' labels choose them.",
+    ]
+
+
+def right_tool(pairs: Mapping[Rival, Comparison], names: Mapping[Rival, str]) -> list[str]:
+    rival = min(("linear", "forest"), key=lambda each: pairs[each].gain)
+    pair, measure = pairs[rival], pairs[rival].first.measure
+    if pair.is_clear and pair.gain < 0:
+        answer = f"{names[rival].capitalize()} is the better tool here."
+    elif not (pairs["constant"].is_clear and pairs["constant"].gain > 0):
+        answer = f"k-NN does not clearly beat {names['constant']} here."
+    elif all(each.is_clear and each.gain > 0 for each in pairs.values()):
+        answer = "k-NN is the best of these tools here."
+    else:
+        answer = "k-NN is a fair choice here: no other model is clearly better."
+    ours, theirs = map(measure.format, pair.scores)
+    return [
+        answer,
+        f"By cross-validated {measure.title}, k-NN scores {ours} and {names[rival]} {theirs};",
+        f"luck alone could make a difference of {measure.format_difference(pair.margin)}.",
+    ]
+
+
+def attempts(pinned: Sequence[tuple[str, Sweep, int]]) -> str:
+    if not pinned:
+        return "Nothing is pinned yet. Pin a set-up, change the columns or the model, and come back to compare."
+    if len({(sweep.fingerprint, sweep.measure) for _, sweep, _ in pinned}) > 1:
+        return (
+            f"{counted(len(pinned), 'attempt')} are pinned. They differ in their rows or folds, so compare with care."
+        )
+    measure = pinned[0][1].measure
+    scores = {name: sweep.score_at(sweep.capped(k)) for name, sweep, k in pinned}
+    name = max(scores, key=lambda each: measure.merit(scores[each]))
+    which = "is pinned" if len(pinned) == 1 else f"scores best of the {len(pinned)} pinned attempts"
+    return f"{name} {which}: {measure.title} {measure.format(scores[name])}."
+
+
+def looks(count: int) -> str:
+    if not count:
+        return "The test rows have not been looked at."
+    caution = " Choosing among them by that score flatters it." if count > 1 else ""
+    return f"The test rows have been looked at for {counted(count, 'set-up')}.{caution}"
+
+
+def columns(data: Dataset, now: Dataset) -> str:
+    """How an attempt's columns differ from the present ones."""
+    more, fewer = ([name for name in a.features if name not in b.features] for a, b in ((data, now), (now, data)))
+    parts = [
+        counted(len(data.features), "feature"),
+        f"predicting {quoted(data.target)}" if data.target != now.target else "",
+        f"with {named(more, 3)}" if more else "",
+        f"without {named(fewer, 3)}" if fewer else "",
+    ]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,44 @@
+from tests.ui.driving import click, go, open_page, says, table, text, visit
+
+
+def test_released_links_open_the_tutorials_figures():
+    test = open_page("compare", compare="scaling", reveal=1)
+    says(test, "scaled scores 0.9630 and raw 0.7222", "Scaled is clearly better")
+    says(open_page("compare", compare="leak"), "a sound one 0.9440", "of coin tosses right")
+    test = open_page("compare", compare="votes", k=22)
+    says(test, "equal voting scores 0.9760 and weighted voting 0.9680", "no clear difference")
+
+
+def test_a_k_past_the_folds_size_is_named_as_the_one_that_was_scored():
+    test = open_page("verdict", k=120)
+    says(test, "With k = 99 (the largest that the folds allow)")  # of 124 training rows, in five folds
+    says(go(test, "compare", reveal=True), "accuracy at k = 99", "On the test rows at k = 120")
+
+
+def test_adopting_a_set_up_and_fewer_features():
+    test = click(open_page("compare", scaling="none"), "Use this set-up")
+    assert visit(test).settings.spec.scaling != "none"
+    says(test, "this one is the same")
+    test = click(open_page("compare", compare="keep"), "Keep 6")
+    says(test, "now keeps the best 6 features", "the best 6 are", "“proline”", "scores 97.6%")
+
+
+def test_attempts_are_pinned_compared_and_restored():
+    test = open_page("compare", compare="attempts", scaling="none")
+    says(test, "Nothing is pinned", "have not been looked at")
+    click(go(click(test, "Pin this"), "verdict", scaling="standard", reveal=True), "Pin this")
+    click(go(test, "verdict", seed=1), "Pin this")
+    go(test, "compare", seed=0, k=22, reveal=False)
+    says(test, "looked at for 2 set-ups")
+    shown = table(test, "Pinned attempts")
+    assert shown.score.tolist()[1::2] == ["0.9440", "0.9760"]
+    assert shown["against now"].tolist()[0].endswith("points worse, clearly")
+    assert shown["against now"].tolist()[1:] == ["3.2 points worse, within luck", "other rows or folds", ""]
+    settings = visit(click(test, "Restore #1")).settings
+    assert (settings.spec.scaling, settings.k) == ("none", 5)
+    assert table(click(test, "Remove"), "Pinned attempts").attempt.tolist() == ["#2", "#3", "now"]
+
+
+def test_the_right_tool_is_named():
+    says(open_page("compare", compare="others", scaling="none"), "is the better tool here")
+    assert "better tool" not in text(open_page("compare", compare="others", data="circles"))
