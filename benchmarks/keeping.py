@@ -14,6 +14,11 @@ from tools.visitor import NO_XSRF, Visitor, visitor
 MEMORY_MB = 1024  # of which uploads may take a quarter
 
 
+def table(rows: int, features: int, seed: int) -> bytes:
+    frame = synthetic(rows, features, seed=seed).to_frame()
+    return as_csv(frame.set_axis([*frame.columns[:-1], "class"], axis=1))
+
+
 def new_browser() -> str:
     return f"{identity.COOKIE}={identity.new_secret()}"
 
@@ -26,7 +31,7 @@ async def upload_and_leave(server: Server, visitors: int) -> None:
     sizes, uploaded, left = [], 0, []
     for number in range(1, visitors + 1):
         async with visitor(server.url, cookie := new_browser()) as me:
-            await me.upload(content := as_csv(synthetic(3400, 40, seed=number).to_frame()))
+            await me.upload(content := table(3400, 40, number))
             await me.open("choose_k")
         left.append((cookie, parse_qs(me.address)))
         uploaded += len(content)
@@ -46,7 +51,7 @@ async def drop_together(server: Server, visitors: int) -> None:
     async def work(number: int) -> tuple[str, Visitor]:
         async with visitor(server.url, cookie := new_browser()) as me:
             async with a_few_at_once:
-                await me.upload(as_csv(synthetic(400, 8, seed=number).to_frame()))
+                await me.upload(table(400, 8, number))
                 await me.open("choose_k", **parse_qs(me.address), k=1 + number % 20, seed=number)
             await set_up.wait()
         return cookie, me

@@ -85,7 +85,8 @@ def _run_on(loaded: Loaded, visit: Visit, page: Page) -> None:
     with working.on_behalf(private=loaded.source.is_private):
         with st.sidebar:
             sidebar.dataset_menu()
-            sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)
+            with plain_errors():  # Reset must stay within reach
+                sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)
             _sidebar_foot(page.url_path)
         page.run()
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from knn_core import KnnError
 from knn_core.data import dominant_feature
 from knn_core.splits import findings_under
 from knn_ui.jobs import cache
@@ -15,7 +16,11 @@ from knn_ui.wording.text import counted
 
 def experiment_controls(lab: Lab, page: str) -> None:
     simulation_controls()
-    train, test = lab.sizes
+    try:
+        train, test = lab.sizes
+    except KnnError:  # the page says why; these controls mend it
+        _split_controls(lab)
+        return
     st.caption(f"{train:,} training and {test:,} test rows")
     if page != "boundary" and (page, lab.settings.noise) != ("noise", "maps"):  # a map has its own slider
         control("k")

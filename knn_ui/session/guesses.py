@@ -12,7 +12,8 @@ def settled(data: Dataset) -> Choices:
     """The dataset's choices, with what was guessed filled in. A guess that is not sure is still a question."""
     if not data.target_is_sure:
         return data.choices
-    return replace(data.choices, target=data.target, task=data.choices.task if data.choices.cut else data.task)
+    task = data.choices.task if data.choices.cut else data.task
+    return replace(data.choices, target=data.target, task=task, subject=data.subject, time=data.time)
 
 
 def kept(choices: Choices, before: Choices, as_shown: Choices) -> Choices:
@@ -21,7 +22,13 @@ def kept(choices: Choices, before: Choices, as_shown: Choices) -> Choices:
         choices = replace(choices, target=as_shown.target)
     if choices.target == as_shown.target and not (choices.task or choices.cut or before.task or before.cut):
         choices = replace(choices, task=as_shown.task)
+    if choices.target == as_shown.target and leaves_split_open(before) and leaves_split_open(choices):
+        choices = replace(choices, subject=as_shown.subject, time=as_shown.time)
     return choices
+
+
+def leaves_split_open(choices: Choices) -> bool:
+    return choices.subject is None and choices.time is None and not choices.independent
 
 
 def within(choices: Choices, columns: Collection[str]) -> Choices:

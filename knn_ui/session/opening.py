@@ -62,7 +62,7 @@ def adopt(visit: Visit, loaded: Loaded, start: Settings, project: Project | None
     elif (before.data.target, before.data.task) != (data.target, data.task):
         settings = start.set(**_brought_along(visit, to_project=False))
     else:
-        settings = visit.settings
+        settings = _with_the_split_as_shown(visit, before.data, data)
     if source.key != visit.source.key or (before and before.data is not data):
         visit.picks.clear()
         visit.exact.clear()
@@ -98,6 +98,18 @@ def count_look(visit: Visit) -> None:
     if visit.settings.reveal and (seen := attempt(visit, "")) not in visit.work.looked_with:
         visit.work.looked_with.add(seen)
         visit.work.looks += 1
+
+
+def _with_the_split_as_shown(visit: Visit, before: Dataset, data: Dataset) -> Settings:
+    """Other columns give other evidence. A stricter split stays; a shuffled one gives way, and that is said."""
+    was, now, settings = before.dependence.by, data.dependence.by, visit.settings
+    is_guessed = guesses.leaves_split_open(before.choices) and guesses.leaves_split_open(data.choices)
+    if was == now or settings.plan.by != "auto" or not is_guessed:
+        return settings
+    if was == "blocks":
+        return settings.set(by=was)
+    visit.notices.append(f"With these columns, the rows are split in another way. {data.dependence.reason}")
+    return settings
 
 
 def _can_be_set(attempt: Attempt) -> bool:

@@ -64,7 +64,7 @@ def _taken_for_granted_in_1(query: Mapping[str, Sequence[str]]) -> Query:
     is_a_file = source.is_teachers and not source.is_project
     if not (is_a_file or source.key in _SAMPLES_OF_1):
         return {}
-    is_from_share = "k_max" in query and (is_a_file or "target" in query)  # so it did open, and that took classes
-    return (
-        _START_OF_1 | ({"task": ["classification"]} if is_from_share else {}) | ({"by": ["rows"]} if is_a_file else {})
-    )
+    granted = _START_OF_1 | ({"independent": ["1"]} if is_a_file else {})
+    if "k_max" in query and (is_a_file or "target" in query):  # from Share: so it did open, and that took classes
+        granted["task"] = ["classification"]
+    return granted

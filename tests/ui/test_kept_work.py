@@ -221,3 +221,29 @@ def test_a_teachers_project_opens_as_it_was_saved_and_saves_with_its_data(set_up
     for tab in (reload(student), open_page("choose_k", **shared_link(student))):
         assert text(tab) == text(student)
     assert knn.open_project(saved_project(student)).dataset().features == ("c", "d", "shade")
+
+
+def test_a_split_that_cannot_be_made_leaves_its_controls_and_reset():
+    test = open_page("choose_k", by="subjects")
+    assert test.main.error and test.sidebar.selectbox(key="by").value == "subjects"
+    assert not click(test, "Reset").error
+
+
+def dependent_rows(with_ids):
+    """Runs of ten rows share a class, and a value of `trait`."""
+    rng, run_of = np.random.default_rng(0), np.arange(600) // 10
+    frame = pd.DataFrame({"noise": rng.normal(0, 1, 600) * rng.choice([0.01, 9], 600, p=[0.99, 0.01])})
+    for name in ("trait", "other_trait"):
+        frame[name] = rng.normal(size=60)[run_of] + rng.normal(0, 0.01, 600)
+    frame["class"] = rng.choice(["a", "b"], 60)[run_of]
+    frame = frame.assign(code=[f"q{each}" for each in run_of]).sample(frac=1, random_state=0) if with_ids else frame
+    return frame.round(4).to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("by", ["subjects", "blocks"])
+def test_a_split_that_was_found_outlasts_the_columns_that_showed_it(by):
+    test = upload(open_page("data"), "runs.csv", dependent_rows(by == "subjects"))
+    assert data_of(test).dependence.by == by
+    leave_out(leave_out(test, "trait"), "other_trait")
+    for tab in (test, reload(test)):
+        assert knn.split_rows(data_of(tab), visit(tab).settings.plan).by == by
