@@ -11,6 +11,7 @@ PARTS = (
     "experiments",
     "maps",
     "quality",
+    "teaching",
     "reading",
     "survey",
     "browser",

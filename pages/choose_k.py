@@ -5,7 +5,7 @@ import streamlit as st
 import knn_core as knn
 from knn_core.evaluation import bias, growth
 from knn_core.evaluation.budget import WORK
-from knn_core.evaluation.timing import prediction_times
+from knn_core.evaluation.timing import fresh_prediction_times, prediction_times
 from knn_core.phrases import quoted
 from knn_core.spec import K
 from knn_ui.charts import choose_k as charts
@@ -83,11 +83,12 @@ def more_data(lab: Lab) -> None:
     if truth:
         found = compute(growth.fresh_learning_curve, lab.data, lab.spec, lab.reach, measure=name)
         rows, limits = "on fresh rows", growth.limits(truth, lab.measure)
+        blocks.lead(words.towards_the_limit(found, truth))
     else:
         lab = affordable(lab, "more data")
         found = compute(knn.learning_curve, *lab.setup, lab.reach, measure=name)
         rows, limits = "by cross-validation", {}
-    blocks.lead(words.more_data(found, rows))
+        blocks.lead(words.more_data(found))
     scores, times = st.columns([5, 3], gap="medium")
     with scores:
         chart = charts.growth(found, lab.k, f"{lab.measure.label} {rows}", limits)
@@ -98,7 +99,7 @@ def more_data(lab: Lab) -> None:
             blocks.note("Each fold's training rows are thinned at random. The rows that are scored stay the same.")
             offer_a_truth(lab, "See the limits on simulated data")
     with times:
-        table = compute(prediction_times, *lab.setup, K)
+        table = compute(fresh_prediction_times if truth else prediction_times, *lab.setup, K)
         blocks.chart(charts.prediction_time(table), "Prediction time against training size", lambda: table)
         blocks.note(words.prediction_time(table))
 

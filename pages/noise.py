@@ -69,6 +69,7 @@ def more_dimensions(lab: Lab) -> None:
     blocks.note(
         words.KINDS["junk_columns"].about,
         "Here every column counts: none is dropped or given a weight. The Score tab shows what such cures do.",
+        "With nearly as many features as rows, the linear model breaks down too.",
     )
 
 

@@ -7,14 +7,28 @@ import pandas as pd
 
 from knn_core import progress
 from knn_core.data.rows import Rows
-from knn_core.model import fit_model
+from knn_core.evaluation.fresh import BYTES_A_CELL, rows_like, truth_of
+from knn_core.limits import will_need
+from knn_core.model import Model, fit_model
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan, split_rows
+
+_FRESH_ROWS = 10_000
 
 
 def prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:
     """Measured here and now: the time to find neighbours for 500 rows, against the number of training rows."""
-    model = fit_model(data, spec, split_rows(data, plan).train[:50_000])
+    return _times(fit_model(data, spec, split_rows(data, plan).train[:50_000]), k)
+
+
+def fresh_prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:
+    """The same for simulated data, on more rows than it has."""
+    will_need(_FRESH_ROWS * len(data.features) * BYTES_A_CELL)
+    drawn = rows_like(data, truth_of(data).draw(_FRESH_ROWS, (plan.seed, 6)))
+    return _times(fit_model(drawn, spec, drawn.lines), k)
+
+
+def _times(model: Model, k: int) -> pd.DataFrame:
     queries, k = model.train[np.arange(500) % len(model.train)], min(k, len(model.train))
     sizes = np.unique(np.linspace(0, len(model.train), 6)[1:].astype(int).clip(k))
 

@@ -87,7 +87,22 @@ def k_curve(found: KCurves, k: int, *, as_error: bool = False) -> go.Figure:
     layout["annotations"] += end_labels(reverse=as_error)
     x = log_axis("1/k" if as_error else "Neighbours, k", ends, reverse=as_error)
     y = score_axis(measure, _error_title(measure) if as_error else measure.label)
+    in_sight = _scores_in_sight(found)
+    y["range"] = sorted((measure.merit(measure.perfect - in_sight) if as_error else in_sight).tolist())
     return figure(traces, x, y, height=370, hovermode="x unified", **layout)
+
+
+def _scores_in_sight(found: KCurves) -> Floats:
+    """The worst and the best on the axis. The far end may plunge out of sight, or it would flatten all the rest."""
+    measure, sweep = found.sweep.measure, found.sweep
+    lines = [found.training.scores, found.test.scores if found.test else None, found.fresh]
+    known = [each for each in (*lines, found.whole.scores) if each is not None]
+    levels = [found.linear] + ([] if found.bayes is None else [found.bayes])
+    every = measure.merit(np.concatenate([*known, levels]))
+    near = measure.merit(np.concatenate([*(each[: len(sweep.ks)] for each in known), levels]))
+    worst = max(every.min(), near.min() - 0.5 * (every.max() - near.min()))
+    margin = 0.06 * (every.max() - worst) or 0.01
+    return measure.merit(np.array([worst - margin, every.max() + margin]))
 
 
 def end_labels(*, reverse: bool = False) -> list[Trace]:

@@ -38,7 +38,7 @@ def the_two_ends(sweep: Sweep, training: Sweep, whole: WholeRange) -> str:
         small = f"Overfitting at k = 1 costs {'something' if is_weak[0] else 'little'} here: {show(whole.scores[0])}."
     if last == 1:
         return small
-    verb = "underfits" if is_weak[-1] else "smooths everything, yet does no worse"
+    verb = "underfits" if is_weak[-1] else "smooths everything, yet does about as well"
     return f"{small} k = {last:,} {verb}: {show(whole.scores[-1])}."
 
 
@@ -88,7 +88,7 @@ def bias_and_variance(parts: BiasVariance) -> str:
     )
 
 
-def more_data(curve: LearningCurve, rows: str) -> str:
+def more_data(curve: LearningCurve) -> str:
     measure, sizes, scores = curve.measure, curve.sizes, curve.best_scores
     if len(sizes) < 2:
         return f"With {counted(int(sizes[0]), 'row')} to learn from, there are too few to halve. Add more rows."
@@ -96,8 +96,18 @@ def more_data(curve: LearningCurve, rows: str) -> str:
     helps = gain > 0.05 * measure.shortfall(scores[-2]) and measure.format(scores[-1]) != measure.format(scores[-2])
     return (
         f"{'More rows still help' if helps else 'The last doubling of the rows did little good'}. "
-        f"From {sizes[-2]:,} to {sizes[-1]:,} training rows, at the best k for each, {measure.title} {rows} {did}."
+        f"From {sizes[-2]:,} to {sizes[-1]:,} training rows, at the best k, cross-validated {measure.title} {did}."
     )
+
+
+def towards_the_limit(curve: LearningCurve, truth: Truth) -> str:
+    measure, sizes, scores = curve.measure, curve.sizes, curve.best_scores
+    did = change(measure, scores[0], scores[-1])
+    text = f"From {sizes[0]:,} to {sizes[-1]:,} training rows, at the best k, {measure.title} on fresh rows {did}."
+    if (best := truth.best_scores.get(measure.name)) is None:
+        return text
+    luck = ", which a sample of rows can pass only by luck" if measure.merit(scores[-1] - best) > 0 else ""
+    return f"{text} The Bayes limit is {measure.format(best)}{luck}."
 
 
 def limits(curve: LearningCurve, truth: Truth) -> str:
