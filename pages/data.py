@@ -1,32 +1,29 @@
 """Choose the data, see how it was read, and check it."""
 
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
-from knn_core import SAMPLES
-from knn_core.data import FixableError, dominant_feature
-from knn_ui.charts import bars
+from knn_core import SAMPLES, Dataset, KnnError
+from knn_core.data import FixableError
+from knn_ui.charts import bars, histogram
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, columns, findings, reading_menus, upload
+from knn_ui.parts import blocks, columns, findings, question_card, reading_menus, target, upload
 from knn_ui.session import lab as labs
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab, preview
 from knn_ui.session.sources import Source
 from knn_ui.session.state import Failure
-from knn_ui.wording.text import counted, md
+from knn_ui.wording import question
+from knn_ui.wording.text import md
+
+ON_THE_CARD = ("dependent_rows", "shuffled_apart")
 
 
 def load(source: Source) -> None:
     state.visit().wanted = source
-
-
-def target_menu(source: Source, names: tuple[str, ...], target: str | None) -> None:
-    def choose(name: str) -> None:
-        loading.choose(source.choices.with_target(name))
-
-    bound = state.bind(f"target {hash(names)}", target if target in names else None, choose)
-    st.selectbox("Target: the column to predict", names, **bound)
 
 
 def show_failure(failure: Failure, kept: str) -> None:
@@ -38,42 +35,49 @@ def show_failure(failure: Failure, kept: str) -> None:
     if failure.source.key not in SAMPLES:
         reading_menus.reading_controls(failure.source, failure.table.reading if failure.table else None, load)
     if failure.table:
-        target_menu(failure.source, failure.table.names, failure.source.choices.target)
+        target.target_menu(failure.source.choices, failure.table.names, failure.source.choices.target)
         blocks.table(failure.table.preview(10), "The first rows, as typed")
 
 
 def show_dataset(lab: Lab, source: Source) -> None:
     data = lab.data
-    st.header(md(SAMPLES[source.key].title if source.key in SAMPLES else data.name), anchor=False)
-    size = f"{counted(data.n_rows, 'row')} and {counted(len(data.features), 'feature')}"
-    blocks.lead(f"{size}, to tell {len(data.classes)} classes of “{data.target}” apart.")
+    if not data.target_is_sure:
+        target.ask_for_target(data)
+        reading_menus.reading_controls(source, data.table.reading, load)
+        return
+    blocks.lead(f"{source.title}: {question.summary(data)}")
+    card, chart = st.columns([5, 2], gap="medium")
+    with card:
+        question_card.show_card(lab)
+    with chart:
+        show_target(data)
+        navigation.link_to("boundary", "See what k-NN makes of it", icon=":material/arrow_forward:")
     if sample := SAMPLES.get(source.key):
         blocks.note(sample.description, "Source:", sample.credit)
-    else:
+    elif data.table.grid:
         reading_menus.reading_controls(source, data.table.reading, load)
-    choice, counts = st.columns([2, 3], gap="large")
-    with choice:
-        target_menu(source, data.columns, data.target)
-        blocks.note(data.target_reason)
-        navigation.link_to("boundary", "See the decision boundary", icon=":material/arrow_forward:")
-    with counts:
-        blocks.chart(
-            bars.class_bars(data.classes, pd.Series(data.class_counts.values()), "Rows", ",d"),
-            "Rows in each class",
-        )
 
     st.header("Check-up", anchor=False)
-    dominant = compute(dominant_feature, data) if lab.spec.scaling == "none" else None
-    if found := [*([dominant] if dominant else []), *data.findings]:
+    if found := [finding for finding in findings.of_set_up(lab) if finding.code not in ON_THE_CARD]:
         findings.show_findings(found)
     else:
-        st.success("Nothing here would fool k-NN.", icon=":material/check:")
+        st.success("Nothing else here would fool k-NN.", icon=":material/check:")
 
     st.header("Columns", anchor=False)
     blocks.note("The columns in use are the features: k-NN measures distance on them.")
     columns.show_columns(data)
-    st.header("First rows", anchor=False)
-    blocks.table(compute(preview, data, lab.plan, lab.settings.reveal), "The first rows")
+    with suppress(KnnError):  # the card says why there is no split
+        rows = compute(preview, data, lab.plan, lab.settings.reveal)
+        st.header("First rows", anchor=False)
+        blocks.table(rows, "The first rows")
+
+
+def show_target(data: Dataset) -> None:
+    if data.classes:
+        counts = pd.Series(data.class_counts.values())
+        blocks.chart(bars.class_bars(data.classes, counts, "Rows", ",d"), "Rows in each class")
+    else:
+        blocks.chart(histogram.amount_histogram(data.y, data.target), "The spread of the target")
 
 
 visit, lab = state.visit(), labs.current()

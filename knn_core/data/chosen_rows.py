@@ -1,5 +1,7 @@
 """Test rows that are chosen, not drawn: where a column has a value, or the first or last rows."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 
@@ -12,6 +14,7 @@ from knn_core.errors import KnnError
 from knn_core.phrases import counted, named, quoted
 from knn_core.reading.spelling import name_words, number_text
 
+MOST_VALUES = 100
 TRAINING_WORDS = {"train", "training"}
 TEST_WORDS = ("test", "testing", "holdout", "validation", "valid", "val", "dev")
 
@@ -47,6 +50,17 @@ def chosen_test_rows(columns: dict[str, Column], choices: Choices, n_rows: int) 
     if np.count_nonzero(~tested) < 2:
         raise KnnError(f"Testing on {describe_test_rows(choices)} leaves too few to train on. Choose fewer test rows.")
     return tested
+
+
+def markers(columns: Iterable[Column], target: str) -> tuple[str, ...]:
+    """The columns with a few values, one of which could mark the test rows; likeliest first."""
+    few = [c for c in columns if c.name != target and c.has_at_most(MOST_VALUES) and not c.has_at_most(1)]
+    return tuple(column.name for column in sorted(few, key=lambda column: label_of_test_rows(column) is None))
+
+
+def likely_test_value(column: Column) -> str:
+    """The value that says test, or else the last, such as the latest year."""
+    return label_of_test_rows(column) or values_of(column)[-1]
 
 
 def values_of(column: Column) -> tuple[str, ...]:

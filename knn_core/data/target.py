@@ -57,6 +57,18 @@ def _is_tally(column: Column) -> bool:
     return bool(counts.max() > 2 * counts.min() and np.mean(np.diff(counts) ** 2) < counts.var())
 
 
+def ways_to_predict(column: Column) -> tuple[str, ...]:
+    """The tasks that a column allows, and "cut" where its amounts can be cut into classes."""
+    if not (column.kind == "number" or column.style.numeric):
+        return ("classification",)
+    ways = ["classification"] * (not _too_many_for_classes(column))
+    return (*ways, "regression", *["cut"] * (column.kind == "number" and not column.has_at_most(2)))
+
+
+def _too_many_for_classes(column: Column) -> bool:
+    return is_continuous(column) and not column.has_at_most(min(MAX_CLASSES.value, len(column.present) // 2))
+
+
 def read_target(table: Table, position: int, choices: Choices) -> Target:
     name = table.columns[position].name
     column = recoded(table, position, choices, dict(choices.kinds).get(name))
@@ -64,7 +76,7 @@ def read_target(table: Table, position: int, choices: Choices) -> Target:
         target = _cut(column, choices.cut)
     elif (choices.task or guess_task(column)) == "regression":
         return Target(_as_amounts(recoded(table, position, choices, "number")))
-    elif is_continuous(column) and not column.has_at_most(min(MAX_CLASSES.value, len(column.present) // 2)):
+    elif _too_many_for_classes(column):
         raise FixableError(
             f"The target {quoted(name)} holds {column.n_distinct:,} different amounts, not classes. "
             "Predict the amount, or cut it into classes of equal size.",

@@ -106,7 +106,7 @@ class BySubjects(Splitter):
 
     def groups(self, data: Rows, plan: SplitPlan) -> Ints:
         if data.subjects is None:
-            raise KnnError("No column is marked as the subject. Name one, or split in another way.")
+            raise KnnError("No column is marked as the subject. Name the subject column, or split in another way.")
         copies = _copies(data, plan)
         return data.subjects if copies is None else _joined(data.subjects, copies)
 

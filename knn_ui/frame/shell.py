@@ -12,7 +12,7 @@ from knn_ui import internals
 from knn_ui.frame import keeping, sidebar
 from knn_ui.internals import Page
 from knn_ui.lesson.walk import lesson_menu
-from knn_ui.parts import upload
+from knn_ui.parts import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import GoneError, Source
@@ -39,7 +39,8 @@ def run(page: Page, pages: list[Page]) -> None:
             for each in navigation.paths():
                 navigation.link_to(each)
             if path and isinstance(found, Loaded):
-                subject = f"**{md(found.source.title)}** · predicting **{md(found.data.target)}**"
+                aim = f"predicting **{md(found.data.target)}**" if found.data.target_is_sure else "no target yet"
+                subject = f"**{md(found.source.title)}** · {aim}"
                 st.container(key="subject", width="content").caption(subject)
         with st.container(key="notices"):
             _rerun_on_reconnecting()
@@ -85,10 +86,15 @@ def _run_on(loaded: Loaded, visit: Visit, page: Page) -> None:
     with working.on_behalf(private=loaded.source.is_private):
         with st.sidebar:
             sidebar.dataset_menu()
-            with plain_errors():  # Reset must stay within reach
-                sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)
+            if loaded.data.target_is_sure:
+                with plain_errors():  # Reset must stay within reach
+                    sidebar.experiment_controls(Lab(loaded.data, visit.settings), page.url_path)
             _sidebar_foot(page.url_path)
-        page.run()
+        if loaded.data.target_is_sure or page.url_path == "data":
+            page.run()
+        else:
+            st.title(page.title, anchor=False)
+            target.ask_for_target(loaded.data)
 
 
 def _show_gone(why: str) -> None:

@@ -3,9 +3,7 @@
 import streamlit as st
 
 from knn_core import KnnError
-from knn_core.data import dominant_feature
-from knn_core.splits import findings_under
-from knn_ui.jobs import cache
+from knn_ui.parts import findings
 from knn_ui.parts.controls import control, measure_control, setter
 from knn_ui.parts.simulation import simulation_controls
 from knn_ui.session import loading, navigation, state
@@ -18,7 +16,7 @@ def experiment_controls(lab: Lab, page: str) -> None:
     simulation_controls()
     try:
         train, test = lab.sizes
-    except KnnError:  # the page says why; these controls mend it
+    except KnnError:  # the page says why, and the controls that can mend it must stay
         _split_controls(lab)
         return
     st.caption(f"{train:,} training and {test:,} test rows")
@@ -37,10 +35,12 @@ def experiment_controls(lab: Lab, page: str) -> None:
     if (split := st.expander("Score and split", key="split_settings", on_change="rerun")).open:
         with split:
             _split_controls(lab)
-    if warnings := _count_warnings(lab):
+    if warnings := sum(finding.severity == "warning" for finding in findings.of_set_up(lab)):
         navigation.link_to("data", f"{counted(warnings, 'warning')} in the check-up", icon=":material/warning:")
     if not lab.plan.group_identical and lab.data.groups is not None:
         st.warning("Identical rows now fall on both sides of the split, so scores are too high.")
+    if lab.split.flatters:
+        st.warning(f"These rows are not independent, so shuffling flatters them. {lab.data.dependence.evidence}")
 
 
 def dataset_menu() -> None:
@@ -76,8 +76,3 @@ def _split_controls(lab: Lab) -> None:
     control("test_share", step=0.05, disabled=lab.data.tested is not None)
     for name in ("scheme", "folds", "seed", *(["stratify"] if lab.task.votes else []), "group_identical"):
         control(name)
-
-
-def _count_warnings(lab: Lab) -> int:
-    dominated = lab.spec.scaling == "none" and cache.compute(dominant_feature, lab.data) is not None
-    return dominated + sum(finding.severity == "warning" for finding in findings_under(lab.data, lab.plan))

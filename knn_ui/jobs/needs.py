@@ -11,6 +11,7 @@ from knn_core import ModelSpec, SplitPlan, split_rows
 from knn_core.data import Table
 from knn_core.data.rows import Rows
 from knn_core.spaces.encoder import MOST_PLAIN_CELLS, stays_coded
+from knn_core.splits import findings_under
 
 Job = TypeVar("Job", bound=Callable[..., Any])
 
@@ -23,7 +24,7 @@ _ROW = 160  # splits, tallies and markers
 _NEIGHBOUR = 40  # its index, distance, target and weight
 
 _NAMES_OF_K = "k", "k_max", "reach"
-_searching_nothing: set[Callable[..., Any]] = {split_rows}
+_searching_nothing: set[Callable[..., Any]] = {split_rows, findings_under}
 
 
 def searches_nothing(function: Job) -> Job:

@@ -4,10 +4,25 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from knn_core.data import Finding, Fix
+from knn_core import KnnError
+from knn_core.data import Finding, Fix, dominant_feature
+from knn_core.splits import findings_under
+from knn_ui.jobs.cache import compute
 from knn_ui.parts.controls import setter
 from knn_ui.session import loading
+from knn_ui.session.lab import Lab
 from knn_ui.wording.text import md
+
+
+def of_set_up(lab: Lab) -> list[Finding]:
+    """The findings that are true under these settings."""
+    unscaled = lab.spec.scaling == "none" and lab.spec.metric != "gower"
+    dominant = compute(dominant_feature, lab.data) if unscaled else None
+    try:
+        found = compute(findings_under, lab.data, lab.plan)
+    except KnnError:  # whatever needs the split says why there is none
+        found = lab.data.findings
+    return [dominant, *found] if dominant else list(found)
 
 
 def show_findings(findings: Sequence[Finding]) -> None:

@@ -87,9 +87,14 @@ def click(test, label):
     return run(test)
 
 
-def upload(test, name, content):
+def upload(test, name, content, *, answer=True):
+    """With `answer`, a question about the target gets the likeliest answer."""
     test.main.file_uploader[0].upload(name, content)
-    return run(test)
+    likeliest = [button for button in run(test).button if button.key == "answer 0"]
+    if likeliest and answer:
+        likeliest[0].click()
+        run(test)
+    return test
 
 
 def plain(markdown):

@@ -51,7 +51,12 @@ def test_fixes_take_one_click():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"id": range(300), "size": rng.normal(size=300), "target": rng.uniform(1e5, 9e5, 300).round()})
     test = upload(open_page("data"), "houses.csv", frame.to_csv(index=False).encode())
-    click(test, next(button.label for button in test.main.button if "Cut" in button.label))
+    assert (data_of(test).task, len(test.get("plotly_chart"))) == ("regression", 1)
+    menu(test, "Predict it as").select("cut")
+    run(test).number_input(key="cut").set_value(4)
+    assert list(data_of(run(test)).class_counts.values()) == [75] * 4
+    menu(test, "Predict it as").select("regression")
+    assert data_of(run(test)).task == "regression"
     assert (data_of(test).n_rows, data_of(test).features) == (300, ("size",))
     assert data_of(click(test, "Use anyway")).features == ("id", "size")
     assert "Warning" in text(test)

@@ -1,0 +1,111 @@
+"""What an automatic split holds out together, and the scores that follow."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import knn_core as knn
+from knn_core.splits import findings_under
+from tests.data.dependent import by_subject, drifting, independent
+
+ROWS = knn.SplitPlan(by="rows")
+SEEDS = range(6)
+
+
+def load(frame, **options):
+    return knn.load_dataset(frame.to_csv(index=False).encode(), **options)
+
+
+def merit(data, plan=knn.SplitPlan()):
+    """Of one neighbour: accuracy above a coin's, or R² above that of a neighbour picked at random."""
+    score = knn.sweep_k(data, plan=plan, k_max=1, measure="accuracy" if data.classes else "r2").scores[0]
+    return score - 0.5 if data.classes else (score + 1) / 4
+
+
+def dated(frame):
+    return frame.assign(when=pd.date_range("2020-01-01", periods=len(frame)).strftime("%Y-%m-%d"))
+
+
+def shuffled(frame):
+    return frame.sample(frac=1, random_state=0)
+
+
+def with_stems(frame):
+    return frame.assign(patient=[f"S{who}_{row}" for row, who in enumerate(frame.patient)]).rename(
+        columns={"patient": "file"}
+    )
+
+
+DEPENDENT = {
+    "subjects in order": (by_subject, "subjects"),
+    "subjects shuffled": (lambda *a, **k: shuffled(by_subject(*a, **k)), "subjects"),
+    "stems of ids": (lambda *a, **k: shuffled(with_stems(by_subject(*a, **k))), "subjects"),
+    "subjects under any name": (lambda *a, **k: shuffled(by_subject(*a, name="q", **k)), "subjects"),
+    "subjects with no id": (lambda *a, **k: by_subject(*a, **k).drop(columns="patient"), "blocks"),
+    "drift": (drifting, "blocks"),
+    "drift with dates": (lambda *a, **k: dated(drifting(*a, **k)), "time"),
+    "drift with dates, shuffled": (lambda *a, **k: shuffled(dated(drifting(*a, **k))), "time"),
+}
+
+
+@pytest.mark.parametrize("amount", [False, True])
+@pytest.mark.parametrize("case", DEPENDENT)
+def test_a_target_that_cannot_be_learned_scores_at_chance(case, amount):
+    make, by = DEPENDENT[case]
+    sets = [load(make(seed, amount=amount)) for seed in SEEDS]
+    assert {knn.split_rows(data).by for data in sets} == {by}
+    assert all(set(data.features) <= set("abcdef") for data in sets)
+    assert np.mean([merit(data) for data in sets]) < 0.08
+    assert merit(sets[0], ROWS) > 0.3
+
+
+def test_the_reason_gives_both_scores_and_the_shuffle_carries_it_as_a_warning():
+    data = load(drifting(0))
+    evidence = data.dependence.evidence
+    assert evidence.startswith("Shuffled, this would score 0.9") and evidence in knn.split_rows(data).reason
+    warning = findings_under(data, ROWS)[0]
+    assert (warning.code, warning.severity) == ("shuffled_apart", "warning") and evidence in warning.reason
+    assert knn.split_rows(load(drifting(0), independent=True)).by == "rows"
+
+
+def test_arrays_and_long_files_are_judged_too():
+    frame = drifting(0)
+    assert knn.split_rows(knn.Dataset.from_arrays(frame.iloc[:, :-1], frame.target)).by == "blocks"
+    assert load(by_subject(0, subjects=5000, each=3).drop(columns="patient")).dependence.by == "blocks"
+
+
+@pytest.mark.parametrize("amount", [False, True])
+@pytest.mark.parametrize("keys", [[], ["target"], ["x0"], ["target", "x1"], ["site"], ["site", "x2"]], ids=str)
+def test_sorting_raises_no_alarm(keys, amount):
+    for seed in SEEDS:
+        frame = independent(seed, amount=amount).sort_values(keys, ascending=bool(seed % 2), kind="stable")
+        data = load(frame if seed < 3 else dated(frame))
+        assert (data.dependence.by, len(data.features)) == ("rows", 4)
+
+
+def test_a_table_of_every_combination_raises_no_alarm():
+    frame = pd.MultiIndex.from_product([["low", "mid", "high", "top"]] * 5, names=list("abcde")).to_frame(index=False)
+    frame["target"] = np.where((frame.a == "low") | (frame.b == frame.c) | (frame.e == "top"), "no", "yes")
+    assert load(frame).dependence.by == "rows"
+
+
+def test_an_id_on_several_rows_is_the_subject_and_not_the_target():
+    frame = by_subject(0, 20, 3, name="ID").rename(columns={"target": "Status"})[["ID", "Status", "a"]]
+    data = load(frame.assign(ID=frame.ID.rank(method="dense").astype(int)))
+    assert (data.target, data.subject, data.features) == ("Status", "ID", ("a",))
+
+
+def test_named_subjects_and_times_are_no_features_unless_put_back():
+    frame = independent(0).assign(round=np.arange(400) // 7)
+    data = load(frame, subject="site", time="round")
+    assert (data.features, knn.split_rows(data).by) == (("x0", "x1", "x2"), "subjects")
+    data = load(frame, time="round", use=["round"])
+    assert ("round" in data.features, knn.split_rows(data).by) == (True, "time")
+    for options, message in [({"time": "site"}, "neither dates nor numbers"), ({"subject": "target"}, "target")]:
+        with pytest.raises(knn.KnnError, match=message):
+            load(frame, target="target", **options)
+
+
+@pytest.mark.parametrize("name", knn.SAMPLES)
+def test_the_samples_are_shuffled(name):
+    assert knn.split_rows(knn.load_sample(name)).by == "rows"
