@@ -51,7 +51,9 @@ def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
     if not is_ours:
         unfit |= find_leaks([column for column in others if column.name not in unfit], columns[position])
     features = _features(others, unfit, choices)
-    judgement = Judgement(BUILT_IN) if is_ours else judge(others, features, columns[position], unfit, choices)
+    judgement = Judgement(BUILT_IN)
+    if not is_ours or choices.subject is not None or choices.time is not None:
+        judgement = judge(others, features, columns[position], unfit, choices)
     if found := _of_the_split([], judgement.subject, judgement.time, choices):
         unfit |= found
         features = _features(others, unfit, choices)

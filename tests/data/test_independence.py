@@ -8,7 +8,7 @@ import knn_core as knn
 from knn_core.splits import findings_under
 from tests.data.dependent import by_subject, drifting, independent
 
-ROWS = knn.SplitPlan(by="rows")
+AUTO, ROWS = knn.SplitPlan(), knn.SplitPlan(by="rows")
 SEEDS = range(6)
 
 
@@ -16,7 +16,7 @@ def load(frame, **options):
     return knn.load_dataset(frame.to_csv(index=False).encode(), **options)
 
 
-def merit(data, plan=knn.SplitPlan()):
+def merit(data, plan=AUTO):
     """Of one neighbour: accuracy above a coin's, or R² above that of a neighbour picked at random."""
     score = knn.sweep_k(data, plan=plan, k_max=1, measure="accuracy" if data.classes else "r2").scores[0]
     return score - 0.5 if data.classes else (score + 1) / 4
