@@ -22,7 +22,8 @@ class RoomForUploads:
         if scope.get("method") != "PUT":
             return await self.app(scope, receive, send)
         loop = asyncio.get_running_loop()
-        await loop.run_in_executor(_waiting_room, startup.ready.wait)
+        if not startup.ready.is_set():
+            await loop.run_in_executor(_waiting_room, startup.ready.wait)
         from knn_ui.jobs import memory  # it needs the slow imports
 
         largest = st.get_option("server.maxUploadSize") * memory.MB  # Streamlit cuts a larger one off
