@@ -59,9 +59,10 @@ class Classification(Task):
         spec, sizes = self.spec, np.ones(self.n_classes)
         if spec.balance:
             sizes = np.maximum(sizes, np.bincount(targets, minlength=self.n_classes))
-        rules = spec.weights == "distance", spec.ties == "nearest", bool(spec.balance)
+        weighted, nearest_wins_ties = spec.weights == "distance", spec.ties == "nearest"
         cutoff = NO_CUTOFF if spec.cutoff is None else float(spec.cutoff)
-        return Ballot(*rules, sizes, self.interest, cutoff, *empty_room(self.n_classes, k_max))
+        room = empty_room(self.n_classes, k_max)
+        return Ballot(weighted, nearest_wins_ties, bool(spec.balance), sizes, self.interest, cutoff, *room)
 
     def answer(self, neighbors: Neighbors, targets: Targets, k: int) -> Votes:
         queries, k_max = neighbors.indices.shape

@@ -41,15 +41,15 @@ def pair_curves(pair: Comparison, names: tuple[str, str]) -> go.Figure:
 def best_of_each_kind(best: Recommendation) -> go.Figure:
     kinds, measure = best.best_of_each_kind(), best.grid.measure
     scores = [score for _, _, score in kinds.values()]
-    trace = dots("Its best set-up", scores, range(len(scores)), MAIN, size=14) | {
+    trace = dots("Its best set-up", scores, range(len(scores)), MAIN) | {
         "mode": "markers+text",
         "text": [f"  {measure.format(score)}" for score in scores],
         "textposition": "middle right",
         "cliponaxis": False,
+        "marker": {"size": 14, "color": [MAIN] + [QUIET] * (len(scores) - 1)},
         "customdata": [f"{short_model(spec)}, k = {k}" for spec, k, _ in kinds.values()],
         "hovertemplate": "%{customdata}: %{x:.4f}<extra></extra>",
     }
-    trace["marker"]["color"] = [MAIN] + [QUIET] * (len(scores) - 1)
     y = named_axis([_KINDS[kind] for kind in kinds], range=[len(scores) - 0.5, -0.5], showgrid=True)
     margin = {"l": 10, "r": 60, "t": 5, "b": 10}
     return figure([trace], measure_axis(measure, "cross-validated"), y, height=80 + 36 * len(scores), margin=margin)

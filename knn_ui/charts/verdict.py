@@ -86,7 +86,7 @@ def residuals(result: Evaluation, residual_range: tuple[float, float]) -> go.Fig
         "hoverinfo": "skip",
         "hovertemplate": None,
     }
-    band = curve("Nine rows in ten", [*ends, *ends[::-1]], [low, low, high, high], THIRD, **shade)
+    band = curve("Nine rows in ten", [*ends, *ends[::-1]], [low, low, high, high], THIRD) | shade
     x = {"title": f"Predicted {chart_text(result.data.target, 30)}"}
     return figure([band, _rows(result, result.predictions, result.residuals)], x, {"title": "Actual less predicted"})
 
@@ -134,7 +134,7 @@ def roc(found: CutoffCurve, result: Evaluation) -> go.Figure:
 def _by_cutoff(found: CutoffCurve, x: np.ndarray, y: np.ndarray) -> Trace:
     shown = np.unique(np.linspace(0, len(x) - 1, 400).astype(int))
     hover = {"customdata": listed(found.cutoffs[shown]), "hovertemplate": "cut-off %{customdata:.0%}<extra></extra>"}
-    return curve("Each cut-off", x[shown], y[shown], MAIN, **hover)
+    return curve("Each cut-off", x[shown], y[shown], MAIN) | hover
 
 
 def _now(x: float, y: float) -> Trace:

@@ -21,6 +21,7 @@ from knn_ui.wording import glossary
 from knn_ui.wording.text import md
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+_MARK = Path(__file__).with_name("mark.svg").read_text("utf-8")
 _PROJECTOR_STYLE = "<style>html { font-size: 20px !important; }</style>"
 
 
@@ -29,7 +30,8 @@ def run(page: Page, pages: list[Page]) -> None:
     visit, path = state.visit(), page.url_path
     visit.active_at = visit.owner.seen_at = time.monotonic()
     address.follow(visit, path)
-    st.set_page_config(f"{page.title} · k-NN Lab", "📍", "wide")
+    st.set_page_config(f"{page.title} · k-NN Lab", _MARK, "wide")
+    st.logo(_MARK, size="large")
     st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))
     menu = st.container(key="menu", horizontal=True, vertical_alignment="center", gap=None)
     with working.showing_status(), plain_errors():

@@ -16,9 +16,7 @@ def show(whole: Lab) -> None:
     is_singly = whole.plan.scheme == "loo"
     lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", all_training_rows=True)
     sweep, names = lab.sweep(), lab.task.rivals
-    pairs = {
-        rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in ("forest", "linear", "constant")
-    }
+    pairs = {rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in reversed(list(names))}
     blocks.lead(*compare.right_tool(pairs, names))
     scores = {"k-NN": pairs["linear"].scores[0]} | {
         names[each].capitalize(): pair.scores[1] for each, pair in pairs.items()

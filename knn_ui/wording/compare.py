@@ -97,7 +97,7 @@ def selection_leak(pair: Comparison) -> list[str]:
 
 
 def right_tool(pairs: Mapping[Rival, Comparison], names: Mapping[Rival, str]) -> list[str]:
-    rival = min(("linear", "forest"), key=lambda each: pairs[each].gain)
+    rival: Rival = "forest" if pairs["forest"].gain < pairs["linear"].gain else "linear"
     pair, measure = pairs[rival], pairs[rival].first.measure
     if pair.is_clear and pair.gain < 0:
         answer = f"{names[rival].capitalize()} is the better tool here."
