@@ -40,11 +40,12 @@ def to_query(link: Link, secret: str = "") -> Query:
     """Of a visitor's own data, whatever could name a file, a column or a value is sealed with their `secret`."""
     source = link.source
     of_data = _source_query(source) | {_ROW + name: [text] for name, text in link.row.items()}
-    settings = {name: to_texts(value, _TYPES[name]) for name, value in link.values.items()}
+    values = {name: value for name, value in link.values.items() if value != ()}  # a query cannot say that
+    settings = {name: to_texts(value, _TYPES[name]) for name, value in values.items()}
     settings |= {_EXACT: sorted(link.exact)} if link.exact else {}
     if not source.is_private:
         return {"data": [source.key]} | of_data | settings | OF_THIS_RELEASE
-    of_data |= {name: settings.pop(name) for name, value in link.values.items() if _is_users_text(name, value)}
+    of_data |= {name: settings.pop(name) for name, value in values.items() if _is_users_text(name, value)}
     sealed = identity.seal(urlencode({"key": source.key, "name": source.name} | of_data, doseq=True), secret)
     return {"data": [source.kind]} | settings | OF_THIS_RELEASE | {_SEALED: [sealed]}
 
@@ -108,9 +109,10 @@ def _source_query(source: Source) -> Query:
 
 def _with_source_value(source: Source, name: str, texts: Sequence[str]) -> Source:
     if name == "data":
-        if texts[-1] not in shared_titles():
-            raise ValueError(texts[-1])
-        return Source(texts[-1])
+        named = Source(texts[-1])
+        if not (named.key in shared_titles() or named.is_teachers):  # loading says so if a file is gone
+            raise ValueError(named.key)
+        return named
     if name in _OF_SIMULATION and source.simulation:
         value = from_texts(texts, _TYPES[name])
         return replace(source, simulation=replace(source.simulation, **{_OF_SIMULATION[name]: value}))

@@ -35,8 +35,9 @@ def teachers_project(source: Source) -> Project | None:
 def link_in(project: Project) -> tuple[Link, list[str]]:
     """A project's settings, checked as a link's are."""
     saved = Settings(project.spec, project.plan, project.k, project.measure, reveal=project.revealed)
-    values = {name: saved.get(name) for name in SET_UP if name not in project.view}
-    link, notices = links.from_query(project.view | links.to_query(Link(values=values)))
+    view = {name: texts for name, texts in project.view.items() if texts}
+    values = {name: saved.get(name) for name in SET_UP if name not in view}
+    link, notices = links.from_query(view | links.to_query(Link(values=values)))
     return link, [notice.replace("link's", "project's", 1) for notice in notices]
 
 

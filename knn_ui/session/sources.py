@@ -101,4 +101,4 @@ def read_set_up(key: str, version: int) -> Project:
 def teacher_file(key: str) -> Path:
     if path := teacher_files().get(key):
         return path
-    raise GoneError(f"{Source(key).title} is no longer offered on this server. Choose another dataset.")
+    raise GoneError(f"{Source(key).title[:80]} is no longer offered on this server. Choose another dataset.")

@@ -14,7 +14,19 @@ from knn_ui.session.links import Link
 from knn_ui.session.released_links import ALIASES, page_today
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import Source
-from tests.ui.driving import call, click, go, open_page, reload, saved_project, shared_link, text, upload, visit
+from tests.ui.driving import (
+    call,
+    click,
+    go,
+    open_page,
+    page_of,
+    reload,
+    saved_project,
+    shared_link,
+    text,
+    upload,
+    visit,
+)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -52,9 +64,10 @@ def test_a_link_reaches_the_teachers_files_and_nothing_else(tmp_path, monkeypatc
         mixed_frame.to_csv(tmp_path / path, index=False)
     (tmp_path / "class/shortcut.csv").symlink_to(tmp_path / "private.csv")
     monkeypatch.setenv("KNN_LAB_DATA", str(tmp_path / "class"))
-    assert "240 rows" in text(open_page("data", data="file:bugs.csv"))
+    assert "240 rows" in text(open_page("data", data="file:bugs.csv", target="kind"))
     for name in ("../private.csv", tmp_path / "private.csv", "shortcut.csv"):
-        assert "178 rows" in text(open_page("data", data=f"file:{name}"))
+        test = open_page("data", data=f"file:{name}")
+        assert "no longer offered" in text(test) and visit(test).loaded is None
 
 
 def test_every_name_in_a_link_is_documented():
@@ -102,6 +115,11 @@ def test_each_tab_of_release_1_is_there_or_has_an_alias_that_is(page, tab):
     link, notices = links.from_query({page: [tab]})
     assert not notices and page_today(page, {page: [tab]}) in link.values
     assert link.values.get(page) == tab or (page, tab) in ALIASES
+
+
+def test_a_tab_that_has_moved_to_another_page_is_followed_there():
+    test = open_page("verdict", verdict="time", data="iris", k=3)
+    assert (page_of(test), visit(test).settings.choose_k, visit(test).settings.k) == ("choose_k", "more", 3)
 
 
 def test_simulated_data_travels_in_links_and_projects_and_keeps_its_settings():
