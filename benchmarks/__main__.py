@@ -13,6 +13,7 @@ PARTS = (
     "quality",
     "teaching",
     "reading",
+    "checks",
     "survey",
     "browser",
     "load",

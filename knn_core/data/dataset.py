@@ -26,6 +26,18 @@ HISTOGRAM_BARS = 12
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Dataset(Rows):
+    """Labelled rows, with the table that they came from. `load_dataset`, `load_sample` and `from_arrays` make one.
+
+    Attributes
+    ----------
+    X : (rows, features) floats. A category is its code, and a gap is NaN.
+    y : (rows,) codes into `classes`, or amounts.
+    features, target, classes : names; `classes` is empty for an amount.
+    task : "classification" or "regression".
+    subject, time : the columns that say whose each row is and when it was recorded, or None.
+    findings : what was changed, or looks wrong.
+    """
+
     name: str
     columns: tuple[str, ...]  # all of them, in file order
     choices: Choices
@@ -46,7 +58,21 @@ class Dataset(Rows):
         task: TaskName | None = None,
         name: str = "arrays",
     ) -> "Dataset":
-        """From arrays, lists or a DataFrame. Every column is a feature; text columns are categories."""
+        """A dataset from arrays, lists or a DataFrame. Every column is a feature; text columns are categories.
+
+        Parameters
+        ----------
+        X : (rows, features) numbers or text, with NaN for a gap.
+        y : (rows,) labels or amounts.
+        feature_names : by default a DataFrame's own, or x1, x2 and so on.
+        task : "classification" or "regression"; by default it is told from `y`.
+        name : of the dataset.
+
+        Examples
+        --------
+        >>> Dataset.from_arrays([[0.1], [0.4], [2.0]], ["near", "near", "far"])
+        Dataset('arrays': 3 rows, 1 feature, 2 classes of 'y')
+        """
         from knn_core.data.frames import dataset_from_arrays  # it builds this class
 
         return dataset_from_arrays(X, y, feature_names, task, name)
@@ -91,7 +117,7 @@ class Dataset(Rows):
         return check_up(self)
 
     def preview(self, n: int = 20) -> pd.DataFrame:
-        """The first rows with every column, as they were understood."""
+        """The first `n` rows with every column, as they were understood."""
         shown = {name: column.shown(slice(n)) for name, column in self.schema.items()}
         return pd.DataFrame(shown, index=pd.Index(self.lines[:n], name="line"))
 

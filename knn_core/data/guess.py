@@ -27,7 +27,7 @@ AMOUNT_WORDS = AMOUNT_NAMES | {"value", "salary", "wage", "income", "score", "ra
 ATTRIBUTE_WORDS = {"sex", "gender", "year", "month", "day", "weekday", "fold", "split", "batch", "season"}
 PLACE_WORDS = {"region", "state", "country", "city", "origin", "site", "location"}
 SEXES = ({"m", "f"}, {"male", "female"})
-MOST_OPTIONS = 4
+MOST_OPTIONS = 5
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,10 @@ def guess_target(table: Table, ignored: Collection[str] = ()) -> Guess:
         doubt = (
             f"{quoted(constant[0])} could be the one to predict, but holds a single value: add rows of other classes."
         )
-    options = [best, *(each for each in others if each.points > 0)][:MOST_OPTIONS]
-    return Guess(best.column.name, doubt, False, tuple(each.column.name for each in options))
+    usable = [each for each in others if each.points > 0]
+    leading = sorted(usable, key=lambda each: table.columns.index(each.column))[:1]  # targets often stand first
+    options = dict.fromkeys(each.column.name for each in (best, *usable[: MOST_OPTIONS - 2], *leading, *usable))
+    return Guess(best.column.name, doubt, False, tuple(options)[:MOST_OPTIONS])
 
 
 def _candidates(table: Table) -> list[_Candidate]:
@@ -105,7 +107,7 @@ def _candidates(table: Table) -> list[_Candidate]:
             reason = "It is the last column, and its name suggests an amount to predict."
             return _Candidate(column, points, reason, last and name in AMOUNT_NAMES, 1)
         if not classes:
-            return _Candidate(column, 10 * last + 2 * first, "It is the last column.", False, 0)
+            return _Candidate(column, 2 + 8 * last + 2 * first, "It is the last column.", False, 0)
         only_text = texts == [column] or (table.format == "arff" and last and column.kind == "category")
         points = 3 + 22 * only_text + 9 * first + (17 if column.has_at_most(12) or column.labels else 8) * last
         points += 10 * (name in VAGUE_NAMES and first and not body[-1].has_at_most(2))

@@ -97,6 +97,17 @@ SAMPLES = {
 
 
 def load_sample(name: str) -> Dataset:
+    """One of the datasets that come with the app.
+
+    Parameters
+    ----------
+    name : a key of `SAMPLES`, such as "wine", "penguins" or "diabetes".
+
+    Examples
+    --------
+    >>> load_sample("iris")
+    Dataset('iris': 150 rows, 4 features, 3 classes of 'species')
+    """
     return build_dataset(sample_table(name))
 
 

@@ -53,6 +53,8 @@ def _is_tally(column: Column) -> bool:
     """Whole amounts, such as ages, thin out smoothly. Class codes are about equally common, or common at random."""
     if not column.is_whole or column.has_at_most(10) or not CLASS_WORDS.isdisjoint(name_words(column.name)):
         return False
+    if column.present.min() > 1:  # class codes count from 0 or 1
+        return True
     counts = np.sqrt(np.unique(column.present, return_counts=True)[1])
     return bool(counts.max() > 2 * counts.min() and np.mean(np.diff(counts) ** 2) < counts.var())
 

@@ -111,7 +111,7 @@ class BySubjects(Splitter):
         return data.subjects if copies is None else _joined(data.subjects, copies)
 
     def hold_out(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan) -> tuple[Ints, Ints]:
-        lined_up = self._lined_up(data, firsts, groups, plan, 0)
+        lined_up = self._lined_up(data, firsts, groups, plan)
         tested = min(math.ceil(plan.test_share * len(groups)), len(groups) - 1)
         is_test = np.zeros(len(groups), bool)
         if tested:
@@ -119,17 +119,19 @@ class BySubjects(Splitter):
         return lined_up[~is_test], lined_up[is_test]
 
     def deal(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan, turn: int) -> list[Ints]:
-        lined_up, count = self._lined_up(data, firsts, groups, plan, turn + 1), min(plan.folds, len(groups))
-        return [lined_up[fold::count] for fold in range(count)]
+        count = min(plan.folds, len(groups))
+        hands = np.arange(len(groups)) // count  # each fold gets one subject of every hand, and they are alike
+        dealt = groups[np.lexsort((np.random.default_rng([plan.seed, turn + 1]).random(len(groups)), hands))]
+        return [dealt[fold::count] for fold in range(count)]
 
-    def _lined_up(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan, draw: int) -> Ints:
+    def _lined_up(self, data: Rows, firsts: Ints, groups: Ints, plan: SplitPlan) -> Ints:
         """By class, then roughly by size, so that subjects taken at even steps are like the whole.
 
         scikit-learn's StratifiedGroupKFold does as much, but in a loop that takes minutes for many subjects.
         """
         classes = _classes(data)
         has_one_class = plan.stratify and np.mean(classes == classes[firsts]) > 0.9
-        sizes = np.bincount(firsts)[groups] * np.random.default_rng([plan.seed, draw]).uniform(1, 3, len(groups))
+        sizes = np.bincount(firsts)[groups] * np.random.default_rng(plan.seed).uniform(1, 3, len(groups))
         return groups[np.lexsort((sizes, classes[groups] * has_one_class))]
 
 

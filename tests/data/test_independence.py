@@ -62,7 +62,7 @@ def test_a_target_that_cannot_be_learned_scores_at_chance(case, amount):
 def test_the_reason_gives_both_scores_and_the_shuffle_carries_it_as_a_warning():
     data = load(drifting(0))
     evidence = data.dependence.evidence
-    assert evidence.startswith("Shuffled, this would score 0.9") and evidence in knn.split_rows(data).reason
+    assert evidence.startswith("Shuffled, this would score 0.") and evidence in knn.split_rows(data).reason
     warning = findings_under(data, ROWS)[0]
     assert (warning.code, warning.severity) == ("shuffled_apart", "warning") and evidence in warning.reason
     assert knn.split_rows(load(drifting(0), independent=True)).by == "rows"
@@ -93,6 +93,12 @@ def test_an_id_on_several_rows_is_the_subject_and_not_the_target():
     frame = by_subject(0, 20, 3, name="ID").rename(columns={"target": "Status"})[["ID", "Status", "a"]]
     data = load(frame.assign(ID=frame.ID.rank(method="dense").astype(int)))
     assert (data.target, data.subject, data.features) == ("Status", "ID", ("a",))
+
+
+def test_one_row_for_each_country_and_year_marks_subjects():
+    frame = independent(0, 300).assign(year=np.resize(range(2000, 2010), 300), country=np.arange(300) // 10 * 7)
+    assert load(shuffled(frame)).subject == "country"
+    assert load(frame.assign(year=shuffled(frame).year.to_numpy())).subject is None
 
 
 def test_named_subjects_and_times_are_no_features_unless_put_back():

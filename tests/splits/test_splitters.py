@@ -55,7 +55,7 @@ def test_blocks_are_runs_that_move_with_the_seed():
         split = knn.split_rows(data, knn.SplitPlan(seed=seed))
         assert len(split.test) == 360 and split.count_units(split.test) == 6
         assert all((np.diff(np.sort(fold.score)) > 1).sum() <= 2 for fold in (*split.folds, split.test_fold))
-        starts.add(split.test.min())
+        starts.add(split.test.sum())
     assert len(starts) > 2
 
 

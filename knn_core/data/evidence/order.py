@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from knn_core.arrays import Floats, Ints
-from knn_core.data.evidence.probe import FOLDS, LEAST_FALL, LEAST_FALL_IN_RUNS, Fall, Probe, beyond_chance
+from knn_core.data.evidence.probe import FOLDS, Fall, Probe, beyond_chance
 from knn_core.data.stretches import rank_in_class, runs_of_rows
 
 REACHES = (0.01, 0.05)  # of a class's rows, either side
 ONE_WAY = 0.9  # the share of steps that go one way, in a column that the file is sorted by
 MOST_KEYS = 12
+LEAST_FALL, LEAST_FALL_OF_R2 = 0.05, 0.08  # a little is lost on any unseen stretch of a file that was gathered in order
 
 
 def fall_along_order(probe: Probe, clocks: Collection[int] = ()) -> Fall | None:
@@ -26,7 +27,7 @@ def fall_along_order(probe: Probe, clocks: Collection[int] = ()) -> Fall | None:
     if not _closer(probe, in_order, merely_sorted):
         return None
     fall = probe.fall(runs_of_rows(probe.strata, FOLDS))
-    return fall if fall.exceeds(LEAST_FALL if probe.is_whole else LEAST_FALL_IN_RUNS) else None
+    return fall if fall.exceeds(LEAST_FALL if probe.has_classes else LEAST_FALL_OF_R2) else None
 
 
 def _closer(probe: Probe, order: Ints, than: Ints) -> bool:

@@ -17,7 +17,6 @@ MOST_ROWS, MOST_CELLS = 2000, 600_000
 RUN = 50  # rows that are sampled together, since a thin sample would part every row from its like
 LEAST_EXCESS = 0.08  # of rows whose nearest neighbour belongs with them, beyond chance
 LEAST_FALL = 0.02
-LEAST_FALL_IN_RUNS = 0.05  # a few runs cover less ground than the whole file, which deepens any fall
 KS = np.array([1, 3, 5, 9, 15, 25])
 
 
@@ -50,13 +49,11 @@ class Probe:
     is_category: np.ndarray  # (features,)
     y: Targets
     has_classes: bool
-    is_whole: bool  # not a sample
 
     @classmethod
     def of(cls, features: list[Column], target: Column, order: Ints | None = None) -> "Probe":
         """`order` is of all the rows; without one, it is the file's."""
         places = sampled_runs(len(target.values), len(features))
-        is_whole = len(places) == len(target.values)
         places = places if order is None else order[places]
         X = np.column_stack([column.values[places] for column in features])
         if (copies := groups_to_hold(row_ids(X, []))) is not None:
@@ -64,7 +61,7 @@ class Probe:
             places, X = places[firsts], X[firsts]
         y = target.values[places] if target.labels is None else target.values[places].astype(np.int64)
         is_category = np.array([column.labels is not None for column in features])
-        return cls(places, X, is_category, y, target.labels is not None, is_whole)
+        return cls(places, X, is_category, y, target.labels is not None)
 
     @property
     def n_rows(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from knn_core.arrays import Ints
 from knn_core.columns.column import Column
 from knn_core.data.evidence.probe import FOLDS, LEAST_EXCESS, LEAST_FALL, Fall, Probe, beyond_chance
+from knn_core.data.evidence.times import is_occasion
 from knn_core.data.unfit import ID_WORDS, Unfit
 from knn_core.errors import KnnError
 from knn_core.phrases import quoted
@@ -22,7 +24,10 @@ SUBJECT_WORDS = {
     *("student", "player", "writer", "volunteer", "respondent", "donor", "animal", "mouse", "rat", "household", "pid"),
 }
 FILLERS = ID_WORDS | {"number", "no", "nr", "nbr", "num", "code", "name", "key"}
-FEWEST_NAMED, FEWEST_UNNAMED = 5, 10  # subjects
+# What points to a column: its name; a layout of one row for each value and occasion; being an id; or only the scores.
+Sign = Literal["name", "panel", "id", "none"]
+FEWEST: dict[Sign, int] = {"name": 3, "id": 5, "panel": 10, "none": 10}  # subjects
+PANEL_ROWS = 5000
 MOST_MEASURED = 3
 # An ordinary feature is taken for a subject only on strong evidence, since it then stops being a feature.
 UNNAMED_EXCESS, UNNAMED_FALL = 0.4, 0.1
@@ -44,13 +49,14 @@ class Subjects:
     @property
     def repeat(self) -> bool:
         """Whether most rows share their subject with another."""
-        return bool(np.bincount(self.codes).tolist().count(1) <= len(self.codes) / 2)
+        return bool(np.count_nonzero(np.bincount(self.codes) == 1) <= len(self.codes) / 2)
 
     @property
-    def are_even(self) -> bool:
-        """Subjects have about as many rows each. Towns and brands do not."""
-        sizes = np.bincount(self.codes)
-        return bool(sizes.max() <= 3 * np.median(sizes))
+    def are_plausible(self) -> bool:
+        """Subjects have about as many rows each, unlike towns; and do not come and go in runs, as the weather does."""
+        sizes, pieces = np.bincount(self.codes), 1 + np.count_nonzero(np.diff(self.codes))
+        come_and_go = 3 * self.count < pieces < 0.8 * len(self.codes)
+        return bool(sizes.max() <= 3 * np.median(sizes) and not come_and_go)
 
     def __str__(self) -> str:
         source = f"Without its last part, {quoted(self.column)}" if self.is_stem else quoted(self.column)
@@ -80,22 +86,16 @@ def find_subjects(
 ) -> tuple[Subjects, Fall | None] | None:
     """The subjects that the rows depend on, with the measured fall. `in_order` is a probe of the same features."""
     measured = 0
-    for column, is_id in _suspects(columns, features, unfit, in_order):
-        subjects, is_named = subjects_in(column), _is_named_as_subject(column)
-        fewest = FEWEST_NAMED if is_id else FEWEST_UNNAMED
-        if is_named and not subjects.is_stem:
-            fewest = 3 if not ID_WORDS.isdisjoint(name_words(column.name)) else fewest
-        if subjects.count < fewest or not subjects.repeat:
+    for column, sign in _suspects(columns, features, unfit, in_order):
+        subjects = subjects_in(column)
+        if subjects.count < FEWEST[sign] or not subjects.repeat:
             continue
-        is_plain = is_named and not subjects.is_stem and len(subjects.codes) >= 2 * subjects.count
-        is_plain = (is_plain and (column.name in unfit or subjects.count >= FEWEST_UNNAMED)) or (
-            subjects.count >= FEWEST_UNNAMED and _decide_the_target(subjects, column, target, is_id)
-        )
-        if not (is_id or is_plain or subjects.are_even):
+        is_plain = sign == "panel" or _is_plain(subjects, column, target, sign, column.name in unfit)
+        if not is_plain and (
+            (sign == "none" and not subjects.are_plausible) or (measured := measured + 1) > MOST_MEASURED
+        ):
             continue
-        if not is_plain and (measured := measured + 1) > MOST_MEASURED:
-            continue
-        bars = (LEAST_EXCESS, LEAST_FALL) if is_id or is_plain else (UNNAMED_EXCESS, UNNAMED_FALL)
+        bars = (UNNAMED_EXCESS, UNNAMED_FALL) if sign == "none" and not is_plain else (LEAST_EXCESS, LEAST_FALL)
         fall = fall_among(subjects, [each for each in features if each is not column], target, *bars)
         if fall or is_plain:
             return subjects, fall
@@ -124,22 +124,46 @@ def fall_among(
 
 def _suspects(
     columns: list[Column], features: list[Column], unfit: Mapping[str, Unfit], probe: Probe
-) -> Iterator[tuple[Column, bool]]:
-    """Likeliest first, each with whether it looks like an id."""
-    coded = [c for c in columns if (c.kind == "category" or c.is_whole) and not c.has_at_most(2)]
+) -> Iterator[tuple[Column, Sign]]:
+    """Likeliest first."""
+    occasions = [column for column in columns if is_occasion(column)]
+    coded = [c for c in columns if (c.kind == "category" or c.is_whole) and c not in occasions and not c.has_at_most(2)]
     named = [column for column in coded if _is_named_as_subject(column)]
-    ids = [c for c in coded if c not in named and c.name in unfit and unfit[c.name].code in ("id", "many_categories")]
-    yield from ((column, True) for column in (*named, *ids))
+    yield from ((column, "name") for column in named)
+    varied = [column for column in coded if column not in named and not column.has_at_most(FEWEST["id"] - 1)]
+    yield from ((c, "panel") for occasion in occasions[:2] for c in varied if _is_panel(c, occasion))
+    yield from ((c, "id") for c in varied if c.name in unfit and unfit[c.name].code in ("id", "many_categories"))
     if not probe.can_judge:
         return
-    shared = (probe.X[probe.nearest_other] == probe.X).mean(axis=0)
-    others = set(coded).difference(named, ids)
-    ranked = []
+    shared, others, ranked = (probe.X[probe.nearest_other] == probe.X).mean(axis=0), set(varied), []
     for at, column in enumerate(features):
-        if column in others and column.name not in unfit and not column.has_at_most(FEWEST_UNNAMED - 1):
+        if column in others and column.name not in unfit and not column.has_at_most(FEWEST["none"] - 1):
             codes = _codes(probe.X[:, at])
-            ranked.append((shared[at] - _chance(codes, probe.strata) + _is_pure(codes, probe.y), at))
-    yield from ((features[at], False) for excess, at in sorted(ranked, reverse=True)[:6] if excess > UNNAMED_EXCESS)
+            if (is_pure := _is_pure(codes, probe.y)) or shared[at] > UNNAMED_EXCESS:
+                ranked.append((shared[at] - _chance(codes, probe.strata) + is_pure, at))
+    yield from ((features[at], "none") for excess, at in sorted(ranked, reverse=True)[:6] if excess > UNNAMED_EXCESS)
+
+
+def _is_plain(subjects: Subjects, column: Column, target: Column, sign: Sign, is_no_feature: bool) -> bool:
+    """Whether these are subjects whatever the scores say."""
+    is_many, is_repeated = subjects.count >= FEWEST["none"], len(subjects.codes) >= 2 * subjects.count
+    if sign == "name" and is_repeated and not subjects.is_stem and (is_no_feature or is_many):
+        return True
+    return is_many and _decide_the_target(subjects, column, target, sign != "none")
+
+
+def _is_panel(column: Column, occasion: Column) -> bool:
+    """Whether each of its values comes once an occasion, as a country does in a table of years."""
+    who, when = (_codes(each.values[:PANEL_ROWS]) for each in (column, occasion))
+    by_chance = _pairs(who) * _pairs(when) / max(1, _pairs(np.zeros_like(who)))
+    twice = len(who) - len(pd.unique(who * len(when) + when))
+    return bool(len(who) >= 3 * (who.max() + 1) and by_chance >= 20 and twice <= min(by_chance, len(who)) / 50)
+
+
+def _pairs(codes: Ints) -> float:
+    """Of rows with the same code."""
+    sizes = np.bincount(codes)
+    return float(sizes @ (sizes - 1)) / 2
 
 
 def _is_named_as_subject(column: Column) -> bool:

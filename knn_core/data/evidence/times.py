@@ -14,7 +14,8 @@ from knn_core.reading.spelling import name_words
 
 CLOCK_WORDS = {"time", "timestamp", "datetime", "date", "t", "day", "week", "step", "period", "seconds", "frame"}
 UNIT_WORDS = {"s", "ms", "sec", "min", "h", "index", "number", "no", "stamp", "unix", "elapsed"}
-CALENDAR_WORDS = {"year", "yr", "month", "season", "quarter"}  # as often plain features, such as a car's year
+CALENDAR_WORDS = {"year", "yr", "month", "season", "quarter", "hour"}  # as often plain features, such as a car's year
+OCCASION_WORDS = {"visit", "trial", "session", "wave", "round", "cycle", "recording", "days", "timepoint"}
 FEWEST_MOMENTS, FEWEST_UNSORTED = 5, 20
 _LOOKED_AT = 2000
 
@@ -46,6 +47,12 @@ def is_clock(column: Column, unfit: Mapping[str, Unfit]) -> bool:
 
 def is_calendar(column: Column) -> bool:
     return column.kind == "number" and column.name.casefold() in CALENDAR_WORDS
+
+
+def is_occasion(column: Column) -> bool:
+    """Whether it could say at which of several occasions a subject was measured."""
+    words = name_words(column.name)
+    return column.kind == "date" or (0 < len(words) <= 2 and words[0] in CLOCK_WORDS | CALENDAR_WORDS | OCCASION_WORDS)
 
 
 def orders_the_file(column: Column) -> bool:
