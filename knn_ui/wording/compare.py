@@ -44,19 +44,17 @@ def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tupl
 
 
 def recommendation(best: Recommendation, plan: SplitPlan) -> list[str]:
-    measure, setups = best.grid.measure, f"{best.grid.scores.size:,} set-ups"
-    use, score = f"Use {short_model(best.spec)}, with k = {best.k}", measure.format(best.score)
+    measure, score = best.grid.measure, best.grid.measure.format(best.score)
+    use = f"Use {short_model(best.spec, in_full=True)}, with k = {best.k}."
+    won = f"Its {measure.title}, {score}, is the best of {best.grid.scores.size:,} set-ups"
     if best.nested is None:
-        return [
-            f"{use}.",
-            f"Its {measure.title}, {score}, is the best of {setups}; on so few rows that is mostly luck.",
-        ]
+        return [use, f"{won}; on so few rows that is mostly luck."]
     nested = measure.format(best.nested)
     flatters = measure.merit(best.score - best.nested) > 0 and nested != score
     return [
-        f"{use}: expect {measure.title} of about {nested if flatters else score}.",
-        f"It won among {setups} with {score}{', and winning flatters' * flatters}.",
-        f"When the pick is made afresh inside each fold, it scores {nested}.",
+        use,
+        f"{won}{', and winning flatters' * flatters}.",
+        f"Picked afresh inside each fold, the winner scores {nested} on rows that had no say in the pick.",
         "These figures are by plain k-fold." * (plan.scheme != "kfold"),
     ]
 

@@ -8,12 +8,12 @@ from knn_ui.wording.text import counted
 _SCALINGS = {"standard": "standardised", "minmax": "min-max", "robust": "robust", "none": "raw"}
 
 
-def short_model(spec: ModelSpec) -> str:
+def short_model(spec: ModelSpec, *, in_full: bool = False) -> str:
     metric = {"cosine": "cosine", "minkowski": f"Minkowski {spec.p:g}"}.get(spec.metric, spec.metric.title())
     kept = {"none": "", "select": f"best {spec.keep}", "pca": counted(spec.keep, "component")}[spec.reduce]
     parts = [
-        "" if spec.metric == "gower" else _SCALINGS[spec.scaling],
-        metric,
+        "" if spec.metric == "gower" else _SCALINGS[spec.scaling] + " features" * in_full,
+        metric + " distance" * in_full,
         {"none": "", "weights": "learned feature weights", "nca": "learned by NCA"}[spec.learn],
         "weighted by distance" if spec.weights == "distance" else "",
         "balanced votes" if spec.balance else "",
