@@ -59,5 +59,5 @@ def page(new_page):
 
 @pytest.fixture
 def bugs_file(mixed_frame, tmp_path):
-    mixed_frame.to_csv(tmp_path / "bugs.csv", index=False)
+    mixed_frame.rename(columns={"kind": "label"}).to_csv(tmp_path / "bugs.csv", index=False)
     return tmp_path / "bugs.csv"
