@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import as_csv, heading, row, seconds, timed
-from knn_core.data import Dataset, build_dataset, guess_target, read_table
+from knn_core.data import guess_target, read_table
 from knn_core.data.evidence.judge import judge
-from knn_core.data.leaks import find_leaks
-from knn_core.data.unfit import why_unfit
+from knn_core.data.roles.leaks import find_leaks
+from knn_core.data.roles.unfit import why_unfit
+from knn_core.loading import Dataset, build_dataset
 
 SHAPES = ((20_000, 20), (1_000_000, 18), (10_000, 2_000))
 

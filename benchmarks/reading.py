@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.timing import heading, peak_megabytes, row, seconds, timed
-from knn_core.data import load_dataset
 from knn_core.limits import BYTES_PER_MB
+from knn_core.loading import load_dataset
 
 WORDS = ("north", "south", "east", "west", "centre")
 

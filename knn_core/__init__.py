@@ -1,7 +1,5 @@
 """Exact k-nearest neighbours, and the experiments of k-NN Lab. It needs no browser and loads no UI."""
 
-from knn_core.data import SAMPLES, Dataset, load_dataset, load_sample, read_new_rows
-from knn_core.data.simulation import simulate
 from knn_core.engine.search import Neighbors, nearest
 from knn_core.errors import KnnError
 from knn_core.estimator import KNNClassifier, KNNRegressor
@@ -20,6 +18,8 @@ from knn_core.evaluation.setups import nested_score, setup_grid
 from knn_core.evaluation.start import starting_point
 from knn_core.evaluation.sweep import Sweep, sweep_k
 from knn_core.evaluation.verdict import Evaluation, cross_predict, evaluate
+from knn_core.loading import SAMPLES, Dataset, load_dataset, load_sample, read_new_rows
+from knn_core.loading.simulation import simulate
 from knn_core.maps.decision_map import DecisionMap, decision_map
 from knn_core.maps.explain import explain_row, explain_values
 from knn_core.project import Attempt, DataFile, Project, open_project, save_project

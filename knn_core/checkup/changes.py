@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_core.choices import Choices
 from knn_core.columns.column import Column
-from knn_core.data.dataset import Dataset
+from knn_core.data.prepared import Prepared
 from knn_core.findings import Finding, Fix, Severity
 from knn_core.phrases import counted, listed, named, on_lines, quoted
 from knn_core.reading.options import DECIMALS
@@ -30,7 +30,7 @@ def using(choices: Choices, names: Iterable[str], use: bool) -> Choices:
     return reduce(lambda changed, name: changed.with_use(name, use), names, choices)
 
 
-def unfit_columns(data: Dataset) -> Iterator[Finding]:
+def unfit_columns(data: Prepared) -> Iterator[Finding]:
     used = set(data.features)
     for code, (title, reason) in UNFIT_KINDS.items():
         harmless = code in ("constant", "empty")
@@ -45,11 +45,11 @@ def unfit_columns(data: Dataset) -> Iterator[Finding]:
             yield Finding(f"{code}_column", "note", message, reason, out, fix)
 
 
-def _with_whys(data: Dataset, names: tuple[str, ...], brief: bool) -> str:
+def _with_whys(data: Prepared, names: tuple[str, ...], brief: bool) -> str:
     return named(names) if brief else listed((f"{quoted(n)} ({data.unfit[n].why})" for n in names), 4)
 
 
-def unlabelled_rows(data: Dataset) -> Iterator[Finding]:
+def unlabelled_rows(data: Prepared) -> Iterator[Finding]:
     column = data.labelling.column
     lines = data.table.lines[np.isnan(column.values)]
     if len(lines):
@@ -64,7 +64,7 @@ def unlabelled_rows(data: Dataset) -> Iterator[Finding]:
         yield Finding("no_label", severity, message, reason, (data.target,), fix)
 
 
-def cut_target(data: Dataset) -> Iterator[Finding]:
+def cut_target(data: Prepared) -> Iterator[Finding]:
     if data.labelling.edges:
         message = f"{quoted(data.target)} was cut into {len(data.classes)} classes: {listed(data.classes)}."
         reason = "The cuts make classes of about equal size; rows just either side of one hardly differ."

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.checkup import changes, independence
 from knn_core.checkup.missing_codes import missing_codes
 from knn_core.columns.dates import may_be_date_numbers
-from knn_core.data.dataset import Dataset
+from knn_core.data.prepared import Prepared
 from knn_core.findings import Finding, Fix, Severity, worst_first
 from knn_core.phrases import counted, listed, named, on_lines, quoted
 
@@ -20,7 +20,7 @@ ROWS_PER_COLUMN = 3
 DOMINANT_SHARE = 0.7
 
 
-def check_up(data: Dataset) -> tuple[Finding, ...]:
+def check_up(data: Prepared) -> tuple[Finding, ...]:
     features = [data.schema[name] for name in data.features]
     in_use = [*features, data.labelling.column]
     return worst_first(
@@ -46,7 +46,7 @@ def check_up(data: Dataset) -> tuple[Finding, ...]:
     )
 
 
-def dominant_feature(data: Dataset) -> Finding | None:
+def dominant_feature(data: Prepared) -> Finding | None:
     """The feature that makes up most of the distance between rows when nothing is scaled."""
     if len(data.features) < 2:
         return None
@@ -67,7 +67,7 @@ def dominant_feature(data: Dataset) -> Finding | None:
     return Finding("dominant_feature", "warning", message, reason, (name,))
 
 
-def _spread(data: Dataset, name: str) -> float:
+def _spread(data: Prepared, name: str) -> float:
     """A feature's variance; for a category, that of its one-hot columns together."""
     column = data.schema[name]
     if column.labels is None:
@@ -76,7 +76,7 @@ def _spread(data: Dataset, name: str) -> float:
     return float(1 - (shares**2).sum())
 
 
-def _giveaways(data: Dataset) -> Iterator[Finding]:
+def _giveaways(data: Prepared) -> Iterator[Finding]:
     """Sorted by such a feature, the rows change class hardly more often than there are classes."""
     if not data.classes or data.n_rows < FEWEST_ROWS_TO_JUDGE or len(data.features) < 2:
         return
@@ -106,7 +106,7 @@ def _giveaways(data: Dataset) -> Iterator[Finding]:
         )
 
 
-def _possible_dates(data: Dataset) -> Iterator[Finding]:
+def _possible_dates(data: Prepared) -> Iterator[Finding]:
     names = tuple(n for n in data.features if n not in data.unfit and may_be_date_numbers(data.schema[n]))
     if names and len(names) < len(data.features):
         message = f"{named(names)} may hold dates written as numbers."
@@ -115,7 +115,7 @@ def _possible_dates(data: Dataset) -> Iterator[Finding]:
         yield Finding("possible_dates", "warning", message, reason, names, fix)
 
 
-def _conflicting_rows(data: Dataset) -> Iterator[Finding]:
+def _conflicting_rows(data: Prepared) -> Iterator[Finding]:
     if not data.classes:  # amounts differ between equal rows as a matter of course
         return
     ids = data.row_ids
@@ -130,7 +130,7 @@ def _conflicting_rows(data: Dataset) -> Iterator[Finding]:
         yield Finding("conflicting_labels", severity, message, reason)
 
 
-def _class_sizes(data: Dataset) -> Iterator[Finding]:
+def _class_sizes(data: Prepared) -> Iterator[Finding]:
     if not (counts := data.class_counts):
         return
     if tiny := [f"{quoted(name)} ({counted(n, 'row')})" for name, n in counts.items() if n <= TINY_CLASS]:
@@ -147,7 +147,7 @@ def _class_sizes(data: Dataset) -> Iterator[Finding]:
         yield Finding("unequal_classes", "warning" if share > 0.6 else "note", message, reason, (data.target,))
 
 
-def _too_wide(data: Dataset) -> Iterator[Finding]:
+def _too_wide(data: Prepared) -> Iterator[Finding]:
     width = sum(1 if labels is None else len(labels) for labels in data.categories)
     if width > 5 and width * ROWS_PER_COLUMN > data.n_rows:
         message = f"{width:,} feature columns are more than {data.n_rows:,} rows can bear."

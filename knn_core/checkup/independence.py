@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knn_core.data.chosen_rows import label_of_test_rows
-from knn_core.data.dataset import Dataset
 from knn_core.data.evidence import times
 from knn_core.data.identical import overwhelming
+from knn_core.data.prepared import Prepared
+from knn_core.data.roles.chosen_rows import label_of_test_rows
 from knn_core.findings import Finding, Fix, Severity
 from knn_core.phrases import counted, named, on_lines, quoted
 
@@ -19,7 +19,7 @@ _HELD = {
 }
 
 
-def unsure_target(data: Dataset) -> Iterator[Finding]:
+def unsure_target(data: Prepared) -> Iterator[Finding]:
     if not data.target_is_sure:
         reason = f"{data.target_reason} The likeliest are {named(data.target_options)}."
         fix = Fix(f"Predict {quoted(data.target)}", data.choices.with_target(data.target))
@@ -27,14 +27,14 @@ def unsure_target(data: Dataset) -> Iterator[Finding]:
         yield Finding("unsure_target", "warning", message, reason, data.target_options, fix)
 
 
-def dependent_rows(data: Dataset) -> Iterator[Finding]:
+def dependent_rows(data: Prepared) -> Iterator[Finding]:
     found = data.dependence
     if found.by != "rows":
         columns = tuple(filter(None, [data.subject, data.time]))
         yield Finding("dependent_rows", "note", _HELD[found.by], f"{found.reason} {found.evidence}".strip(), columns)
 
 
-def offered_splits(data: Dataset) -> Iterator[Finding]:
+def offered_splits(data: Prepared) -> Iterator[Finding]:
     """What the file suggests, though nothing that was measured demands it."""
     if data.table.sample:
         return
@@ -55,7 +55,7 @@ def offered_splits(data: Dataset) -> Iterator[Finding]:
         )
 
 
-def identical_rows(data: Dataset) -> Iterator[Finding]:
+def identical_rows(data: Prepared) -> Iterator[Finding]:
     n_distinct = int(data.row_ids.max()) + 1
     copies = data.n_rows - n_distinct
     if copies and data.groups is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from knn_core.arrays import Floats
-from knn_core.data.dataset import Dataset
+from knn_core.data.prepared import Prepared
 from knn_core.findings import Finding, Fix
 from knn_core.phrases import counted, listed, quoted
 from knn_core.reading.spelling import number_text
@@ -16,7 +16,7 @@ SAMPLED_ROWS = 20_000
 FEWEST_VALUES = 15  # on a shorter scale, 0 and -1 are steps like any other
 
 
-def missing_codes(data: Dataset) -> Iterator[Finding]:
+def missing_codes(data: Prepared) -> Iterator[Finding]:
     numbers = {name: data.schema[name].present for name in data.features if data.schema[name].kind == "number"}
     codes = {name: code for name, values in numbers.items() if (code := _far_code(values)) is not None}
     if codes:
@@ -31,7 +31,7 @@ def missing_codes(data: Dataset) -> Iterator[Finding]:
             yield _finding(data, "impossible_zeros", zeros, reason)
 
 
-def _finding(data: Dataset, code: str, suspects: dict[str, float], reason: str) -> Finding:
+def _finding(data: Prepared, code: str, suspects: dict[str, float], reason: str) -> Finding:
     choices, places = data.choices, []
     for name, value in suspects.items():
         choices = choices.with_missing(name, (*choices.missing_in(name), number_text(value)))

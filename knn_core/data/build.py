@@ -1,4 +1,4 @@
-"""A Table and the user's choices into a Dataset."""
+"""A Table and the user's choices into prepared rows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,14 +11,14 @@ from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
 from knn_core.columns.recoding import recoded
 from knn_core.columns.table import Table
-from knn_core.data.chosen_rows import chosen_test_rows, label_of_test_rows
-from knn_core.data.dataset import Dataset
 from knn_core.data.evidence.judge import BUILT_IN, Judgement, judge
-from knn_core.data.guess import Guess, guess_target
 from knn_core.data.identical import groups_to_hold, row_ids
-from knn_core.data.leaks import find_leaks
-from knn_core.data.target import Target, read_target
-from knn_core.data.unfit import Unfit, why_unfit
+from knn_core.data.prepared import Prepared
+from knn_core.data.roles.chosen_rows import chosen_test_rows, label_of_test_rows
+from knn_core.data.roles.guess import Guess, guess_target
+from knn_core.data.roles.leaks import find_leaks
+from knn_core.data.roles.target import Target, read_target
+from knn_core.data.roles.unfit import Unfit, why_unfit
 from knn_core.errors import KnnError
 from knn_core.findings import Fix, FixableError
 from knn_core.limits import MAX_COLUMNS
@@ -27,7 +27,7 @@ from knn_core.phrases import listed, named, quoted
 DEFAULTS = Choices()
 
 
-def build_dataset(table: Table, choices: Choices = DEFAULTS) -> Dataset:
+def prepare(table: Table, choices: Choices) -> Prepared:
     """A table that was read, under the user's choices. Whatever they leave open is worked out."""
     if unknown := sorted(choices.named_columns - set(table.names)):
         raise KnnError(f"There is no column {named(unknown)}. The columns are {named(table.names, 20)}.")
@@ -71,12 +71,12 @@ def assemble(
     unfit: Mapping[str, Unfit],
     judgement: Judgement,
     X: Floats | None = None,
-) -> Dataset:
+) -> Prepared:
     X = np.column_stack([column.values for column in features]) if X is None else X
     labelled = ~np.isnan(target.column.values)
     ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
     schema = {column.name: column for column in columns}
-    return Dataset(
+    return Prepared(
         name=table.name,
         columns=table.names,
         target=target.column.name,

@@ -1,4 +1,4 @@
-"""Arrays, lists and DataFrames into a Table or a Dataset."""
+"""Arrays, lists and DataFrames into a Table or prepared rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,10 +15,10 @@ from knn_core.columns.column import Column, Style
 from knn_core.columns.numbers import LARGEST
 from knn_core.columns.table import Table
 from knn_core.data.build import DEFAULTS, assemble, require_narrow
-from knn_core.data.dataset import Dataset
 from knn_core.data.evidence.judge import judge
-from knn_core.data.guess import Guess
-from knn_core.data.target import read_target
+from knn_core.data.prepared import Prepared
+from knn_core.data.roles.guess import Guess
+from knn_core.data.roles.target import read_target
 from knn_core.errors import KnnError
 from knn_core.limits import MAX_COLUMNS, MAX_ROWS
 from knn_core.phrases import quoted
@@ -28,9 +28,7 @@ EXACT = Style(gap_words=frozenset({""}), as_typed=True)  # a program's texts hol
 NUMBER_TYPES = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
 
 
-def dataset_from_arrays(
-    X: Any, y: Any, feature_names: Sequence[str] | None, task: TaskName | None, name: str
-) -> Dataset:
+def prepare_arrays(X: Any, y: Any, feature_names: Sequence[str] | None, task: TaskName | None, name: str) -> Prepared:
     frame, labels = _as_frame(X), _as_labels(y)
     if len(labels) != len(frame):
         raise KnnError(f"X has {len(frame):,} rows but y has {len(labels):,}. Give one label for each row.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_core.arrays import Floats, Ints
-from knn_core.data.dataset import Dataset
+from knn_core.data.prepared import Prepared
 
 _SMALLEST_SIDE, _ROWS_EXAMINED = 7, 300
 _ALIKE = 0.15  # by how much touching pixels must correlate more than distant ones
@@ -29,7 +29,7 @@ class Pixels:
         return (255 * shades.clip(0, 1)).round().astype(np.uint8).reshape(-1, self.side, self.side)
 
 
-def find_pixels(data: Dataset) -> Pixels | None:
+def find_pixels(data: Prepared) -> Pixels | None:
     """Judged by the values: pixels are like those beside and below them, which a series or a spectrum is not."""
     names = [name for name, column in data.schema.items() if name != data.target and column.kind == "number"]
     side = math.isqrt(len(names))

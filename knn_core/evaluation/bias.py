@@ -7,9 +7,9 @@ import pandas as pd
 
 from knn_core import ks, progress
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data.dataset import Dataset
 from knn_core.errors import KnnError
 from knn_core.evaluation.fresh import rows_like, truth_of
+from knn_core.loading.dataset import Dataset
 from knn_core.model import fit_model
 from knn_core.records import Record
 from knn_core.spec import K_MAX, ModelSpec

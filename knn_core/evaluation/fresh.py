@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.arrays import Floats, Targets
-from knn_core.data.dataset import Dataset
 from knn_core.data.rows import Rows
 from knn_core.data.truth import Truth
 from knn_core.errors import KnnError
 from knn_core.evaluation.trials import cross_validate
 from knn_core.limits import will_need
+from knn_core.loading.dataset import Dataset
 from knn_core.spec import ModelSpec
 from knn_core.splits import Fold, SplitPlan, split_rows
 from knn_core.tasks import Classification, MeasureName, task_of

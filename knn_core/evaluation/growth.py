@@ -8,12 +8,12 @@ import pandas as pd
 
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
-from knn_core.data.dataset import Dataset
 from knn_core.data.rows import Rows
 from knn_core.data.truth import Truth
 from knn_core.evaluation.fresh import BYTES_A_CELL, rows_like, truth_of, with_interest_fixed
 from knn_core.evaluation.trials import cross_validate
 from knn_core.limits import will_need
+from knn_core.loading.dataset import Dataset
 from knn_core.records import Record
 from knn_core.spec import K_MAX, ModelSpec
 from knn_core.splits import Fold, SplitPlan, split_rows

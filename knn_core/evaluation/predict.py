@@ -9,11 +9,11 @@ import pandas as pd
 
 from knn_core import ks
 from knn_core.arrays import Bools, Floats, Targets
-from knn_core.data.new_rows import are_blank
-from knn_core.data.queries import as_queries
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Neighbors
 from knn_core.evaluation.verdict import cross_predict
+from knn_core.loading.new_rows import are_blank
+from knn_core.loading.queries import as_queries
 from knn_core.model import Model
 from knn_core.records import Record
 from knn_core.spaces import fit_space

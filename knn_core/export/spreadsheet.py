@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from knn_core.data import NewRows
 from knn_core.data.frames import text_cells
 from knn_core.errors import KnnError
+from knn_core.loading import NewRows
 from knn_core.reading.grid import unique_names
 from knn_core.reading.spelling import tidy
 

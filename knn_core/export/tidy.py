@@ -8,9 +8,10 @@ import pandas as pd
 
 from knn_core.arrays import Floats
 from knn_core.columns.column import in_own_units
-from knn_core.data import Dataset, Rows
+from knn_core.data import Rows
 from knn_core.evaluation.sweep import rounds_of
 from knn_core.export.spreadsheet import spelled, to_csv
+from knn_core.loading import Dataset
 from knn_core.splits import Split, SplitPlan, split_rows
 
 

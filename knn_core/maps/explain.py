@@ -8,9 +8,9 @@ import pandas as pd
 
 from knn_core import ks
 from knn_core.arrays import Floats, Ints
-from knn_core.data.queries import as_queries
 from knn_core.engine.search import Neighbors, without_self
 from knn_core.errors import KnnError
+from knn_core.loading.queries import as_queries
 from knn_core.maps.paint import Painter
 from knn_core.model import Model
 from knn_core.records import Record

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from knn_core.data import Choices, Dataset
+from knn_core.data import Choices
 from knn_core.errors import KnnError
+from knn_core.loading import Dataset
 
 SIDE = 10.0
 CLASSES = ("A", "B", "C", "D")

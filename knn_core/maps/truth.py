@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.arrays import Targets
-from knn_core.data import Dataset
 from knn_core.data.rows import Rows
 from knn_core.data.truth import Truth
+from knn_core.loading import Dataset
 from knn_core.maps.feature_view import FeatureView
 from knn_core.maps.frame import Frame
 from knn_core.maps.view import View

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from knn_core.choices import Choices
-from knn_core.data import Dataset, ReadOptions, Table, build_dataset, read_table, sample_table
-from knn_core.data.simulation import Simulation, simulated_table
+from knn_core.data import ReadOptions, Table, read_table
+from knn_core.loading import Dataset, build_dataset, sample_table
+from knn_core.loading.simulation import Simulation, simulated_table
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan
 

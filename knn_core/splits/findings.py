@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.arrays import Ints
-from knn_core.data.dataset import Dataset
 from knn_core.findings import Finding, worst_first
+from knn_core.loading.dataset import Dataset
 from knn_core.phrases import counted, named
 from knn_core.splits.plan import SplitPlan
 from knn_core.splits.split import Split, split_rows

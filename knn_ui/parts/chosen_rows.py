@@ -7,8 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knn_core import Dataset, KnnError
 from knn_core.data import read_table
-from knn_core.data.chosen_rows import describe_test_rows, likely_test_value, markers, values_of
-from knn_core.data.two_files import join_files
+from knn_core.data.roles.chosen_rows import describe_test_rows, likely_test_value, markers, values_of
+from knn_core.loading.two_files import join_files
 from knn_core.phrases import counted
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import upload

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from knn_core import KnnError
-from knn_core.data import Finding, Fix, dominant_feature
+from knn_core.checkup.checks import dominant_feature
+from knn_core.data import Finding, Fix
 from knn_core.splits import findings_under
 from knn_ui.jobs.cache import compute
 from knn_ui.parts.controls import setter

@@ -7,10 +7,11 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core import Dataset, ModelSpec, SplitPlan, export
-from knn_core.data import NewRows, ReadOptions
-from knn_core.data.matching import Pairing
-from knn_core.data.new_rows import pair_columns
+from knn_core.data import ReadOptions
 from knn_core.evaluation.predict import FinalModel
+from knn_core.loading import NewRows
+from knn_core.loading.matching import Pairing
+from knn_core.loading.new_rows import pair_columns
 from knn_core.tasks.measures import amount_text
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, findings, images, inspector, pairing, reading_menus, upload

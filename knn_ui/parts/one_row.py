@@ -3,7 +3,7 @@
 import streamlit as st
 
 import knn_core as knn
-from knn_core.data import typical_row
+from knn_core.loading import typical_row
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks, inspector
 from knn_ui.parts.new_rows import final_model

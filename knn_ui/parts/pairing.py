@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from knn_core import Dataset
-from knn_core.data.matching import Pairing
+from knn_core.loading.matching import Pairing
 from knn_ui.parts import blocks
 from knn_ui.session import state
 from knn_ui.session.lab import Lab

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core import Dataset, KnnError
-from knn_core.data.target import CUT_CLASSES, ways_to_predict
+from knn_core.data.roles.target import CUT_CLASSES, ways_to_predict
 from knn_core.limits import MAX_CLASSES
 from knn_ui.parts import blocks, chosen_rows
 from knn_ui.parts.controls import control, setter

@@ -9,7 +9,7 @@ import streamlit as st
 
 from knn_core import Dataset
 from knn_core.arrays import Floats
-from knn_core.data import row_from_values
+from knn_core.loading import row_from_values
 from knn_ui.session import state
 from knn_ui.wording.text import md
 

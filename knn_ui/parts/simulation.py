@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from knn_core.data.shapes import SHAPES
-from knn_core.data.simulation import Simulation
+from knn_core.loading.simulation import Simulation
 from knn_ui.parts import blocks
 from knn_ui.session import loading, state
 from knn_ui.session.lab import Lab

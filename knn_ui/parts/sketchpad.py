@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from knn_core import Dataset, KnnError, load_sample
-from knn_core.data import build_dataset, read_table
+from knn_core.data import read_table
+from knn_core.loading import build_dataset
 from knn_core.maps.sketch import AMOUNT, PENS, Sketch
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks

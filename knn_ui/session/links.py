@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlencode
 
 from knn_core import ModelSpec, SplitPlan
 from knn_core.data import KINDS, Choices, ReadOptions
-from knn_core.data.simulation import Simulation
+from knn_core.loading.simulation import Simulation
 from knn_ui.session import identity
 from knn_ui.session.link_values import field_types, from_texts, to_texts
 from knn_ui.session.released_links import OF_THIS_RELEASE, Query, as_of_today

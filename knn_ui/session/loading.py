@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from knn_core import Attempt, Dataset, KnnError, progress
-from knn_core.data import Choices, ReadOptions, Table, build_dataset, read_table
-from knn_core.data.simulation import Simulation, simulated_table
+from knn_core.data import Choices, ReadOptions, Table, read_table
+from knn_core.loading import build_dataset
+from knn_core.loading.simulation import Simulation, simulated_table
 from knn_core.phrases import named
 from knn_ui.jobs import cache, needs
 from knn_ui.jobs.memory import NoRoomError

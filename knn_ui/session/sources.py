@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import cast
 
 from knn_core import SAMPLES, KnnError
-from knn_core.data import Choices, ReadOptions, Table, read_table, sample_table
+from knn_core.data import Choices, ReadOptions, Table, read_table
 from knn_core.data.shapes import SHAPES, ShapeName
-from knn_core.data.simulation import Simulation
+from knn_core.loading import sample_table
+from knn_core.loading.simulation import Simulation
 from knn_core.project import SUFFIX, Project, open_project
 
 UPLOAD, SKETCH = "upload", "sketch"

@@ -1,9 +1,9 @@
 """Sentences about predictions for new rows."""
 
 from knn_core import Predictions
-from knn_core.data import NewRows
 from knn_core.evaluation.predict import FAR_FACTOR
 from knn_core.evaluation.verdict import RANGE_SHARE
+from knn_core.loading import NewRows
 from knn_core.tasks import Measure
 from knn_core.tasks.classification import Votes
 from knn_core.tasks.measures import amount_text

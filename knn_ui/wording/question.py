@@ -2,7 +2,7 @@
 
 from knn_core import Dataset
 from knn_core.columns.column import Column
-from knn_core.data.target import guess_task
+from knn_core.data.roles.target import guess_task
 from knn_core.phrases import counted, named, quoted
 
 

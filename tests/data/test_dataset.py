@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
 
-from knn_core.data import SAMPLES, Dataset, load_dataset, load_sample
 from knn_core.errors import KnnError
+from knn_core.loading import SAMPLES, Dataset, load_dataset, load_sample
 
 FILE = b"id,size,town,label\n7,1.5,Oslo,a\n\n8,?,Bern,b\n9,3.5,,a\n10,4,Oslo,\n"
 

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import Choices, FixableError, build_dataset, dominant_feature, load_dataset, read_table
+from knn_core.checkup.checks import dominant_feature
+from knn_core.data import Choices, FixableError, read_table
 from knn_core.errors import KnnError
+from knn_core.loading import build_dataset, load_dataset
 
 N = 120
 CLASSES = np.resize(["a", "b"], N)

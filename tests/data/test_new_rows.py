@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import load_dataset, load_sample, read_new_rows, row_from_values, typical_row
 from knn_core.errors import KnnError
+from knn_core.loading import load_dataset, load_sample, read_new_rows, row_from_values, typical_row
 
 TRAINING = "id;Size;town;zone;label\n1;1,5;Oslo;1;a\n2;2,5;Bern;2;b\n3;-9;Oslo;2;a\n4;4,5;Oslo;1;b\n"
 DATA = load_dataset(TRAINING.encode(), kinds={"zone": "category"}, missing={"Size": -9})

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import knn_core as knn
-from knn_core.data import load_dataset
+from knn_core.loading import load_dataset
 
 FOLDER = Path(__file__).parents[3] / "shared" / "data"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8")) if FOLDER.is_dir() else {}

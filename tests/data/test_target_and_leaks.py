@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import UnsureTargetWarning, build_dataset, load_dataset
+from knn_core.loading import UnsureTargetWarning, build_dataset, load_dataset
 
 N = 240
 RNG = np.random.default_rng(0)

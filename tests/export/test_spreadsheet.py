@@ -4,8 +4,8 @@ import io
 import pandas as pd
 import pytest
 
-from knn_core.data import load_dataset, read_new_rows
 from knn_core.export import predictions_csv, to_csv
+from knn_core.loading import load_dataset, read_new_rows
 
 
 def cells(content):

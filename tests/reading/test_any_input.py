@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import dominant_feature, load_dataset, load_sample, read_new_rows
+from knn_core.checkup.checks import dominant_feature
 from knn_core.errors import KnnError
+from knn_core.loading import load_dataset, load_sample, read_new_rows
 
 PLACES = ["São Paulo", "Köln", 'the "Alps"', "Paris, Texas", "a;b|c"]
 PIECES = [

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import build_dataset, load_dataset, read_new_rows, read_table, row_from_values
+from knn_core.data import read_table
 from knn_core.errors import KnnError
+from knn_core.loading import build_dataset, load_dataset, read_new_rows, row_from_values
 from knn_core.reading.decoding import excerpts
 
 

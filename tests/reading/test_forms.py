@@ -7,8 +7,9 @@ import numpy as np
 import openpyxl
 import pytest
 
-from knn_core.data import ReadOptions, build_dataset, load_dataset, read_table
+from knn_core.data import ReadOptions, read_table
 from knn_core.errors import KnnError
+from knn_core.loading import build_dataset, load_dataset
 
 HEADER = ["länge", "weight", "colour", "kind"]
 ROWS = [

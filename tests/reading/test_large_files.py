@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core.data import Dataset, load_dataset
+from knn_core.loading import Dataset, load_dataset
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,9 @@ import io
 import openpyxl
 import pytest
 
-from knn_core.data import FixableError, build_dataset, load_dataset, read_table
+from knn_core.data import FixableError, read_table
 from knn_core.errors import KnnError
+from knn_core.loading import build_dataset, load_dataset
 
 FILE = ("x,town,label\n" + "".join(f"{i}.5,t{i % 6},c{i % 4}\n" for i in range(40))).encode()
 

@@ -7,8 +7,9 @@ import numpy as np
 import openpyxl
 import pytest
 
-from knn_core.data import ReadOptions, load_dataset, read_table
+from knn_core.data import ReadOptions, read_table
 from knn_core.errors import KnnError
+from knn_core.loading import load_dataset
 from knn_core.reading.workbook import sheet_names
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import knn_core as knn
 from knn_core.data import Choices
-from knn_core.data.simulation import Simulation
+from knn_core.loading.simulation import Simulation
 from knn_ui.session import identity, links, loading
 from knn_ui.session.links import Link
 from knn_ui.session.released_links import ALIASES, page_today

@@ -13,7 +13,7 @@ from knn_core.data.evidence import times
 from knn_core.data.evidence.order import fall_along_order
 from knn_core.data.evidence.probe import Fall, Probe
 from knn_core.data.evidence.subjects import Subjects, fall_among, find_subjects, stated_subjects
-from knn_core.data.unfit import Unfit
+from knn_core.data.roles.unfit import Unfit
 from knn_core.phrases import quoted
 
 MOST_CLOCKS = 2

@@ -14,7 +14,7 @@ from knn_core.arrays import Ints
 from knn_core.columns.column import Column
 from knn_core.data.evidence.probe import FOLDS, LEAST_EXCESS, LEAST_FALL, Fall, Probe, beyond_chance
 from knn_core.data.evidence.times import is_occasion
-from knn_core.data.unfit import ID_WORDS, Unfit
+from knn_core.data.roles.unfit import ID_WORDS, Unfit
 from knn_core.errors import KnnError
 from knn_core.phrases import quoted
 from knn_core.reading.spelling import name_words

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.arrays import Floats
 from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
-from knn_core.data.unfit import Unfit
+from knn_core.data.roles.unfit import Unfit
 from knn_core.errors import KnnError
 from knn_core.phrases import quoted
 from knn_core.reading.spelling import name_words

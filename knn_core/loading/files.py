@@ -8,11 +8,10 @@ from typing import Any
 from knn_core.choices import Choices, TaskName
 from knn_core.columns.read_table import Source, read_table
 from knn_core.columns.table import Table
-from knn_core.data.build import build_dataset
-from knn_core.data.dataset import Dataset
-from knn_core.data.guess import guess_target
-from knn_core.data.two_files import join_files
+from knn_core.data.roles.guess import guess_target
 from knn_core.errors import KnnError
+from knn_core.loading.dataset import Dataset, build_dataset
+from knn_core.loading.two_files import join_files
 from knn_core.phrases import named, quoted
 from knn_core.reading.options import ReadOptions
 from knn_core.reading.spelling import folded

@@ -7,7 +7,7 @@ import pandas as pd
 
 from knn_core.arrays import Floats, Ints
 from knn_core.columns.column import Column
-from knn_core.data.unfit import Unfit
+from knn_core.data.roles.unfit import Unfit
 from knn_core.phrases import named
 
 FEWEST_ROWS = 20

@@ -10,10 +10,9 @@ import numpy as np
 from knn_core.columns.column import Column
 from knn_core.columns.read_table import read_table
 from knn_core.columns.table import Table
-from knn_core.data.build import build_dataset
-from knn_core.data.dataset import Dataset
 from knn_core.data.frames import table_of
 from knn_core.errors import require_choice
+from knn_core.loading.dataset import Dataset, build_dataset
 
 FOLDER = Path(__file__).parent / "sample_files"
 UCI = "UCI Machine Learning Repository"

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from knn_core.arrays import Floats
-from knn_core.data.dataset import Dataset
-from knn_core.data.new_rows import NewRows, read_new_rows
 from knn_core.data.rows import Rows
 from knn_core.errors import KnnError
+from knn_core.loading.dataset import Dataset
+from knn_core.loading.new_rows import NewRows, read_new_rows
 from knn_core.phrases import counted, named
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from knn_core.columns.read_table import filled_positions
-from knn_core.data.dataset import Dataset
 from knn_core.errors import KnnError
 from knn_core.findings import Finding
+from knn_core.loading.dataset import Dataset
 from knn_core.phrases import counted, named, quoted
 from knn_core.reading.grid import Grid, unique_names
 from knn_core.reading.spelling import folded

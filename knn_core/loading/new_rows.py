@@ -16,14 +16,14 @@ from knn_core.columns.dates import days_since_1970
 from knn_core.columns.numbers import Marks, distinct_texts, read_numbers
 from knn_core.columns.read_table import Source, content_of, filled_positions, find_marks, read_grid
 from knn_core.columns.recoding import declared_numbers
-from knn_core.data.dataset import Dataset
 from knn_core.data.frames import text_cells
-from knn_core.data.matching import Pairing, Pairs, match_columns
+from knn_core.data.roles.target import cut_codes
 from knn_core.data.rows import Rows
-from knn_core.data.target import cut_codes
 from knn_core.errors import KnnError
 from knn_core.findings import Finding, worst_first
 from knn_core.limits import MAX_ROWS
+from knn_core.loading.dataset import Dataset
+from knn_core.loading.matching import Pairing, Pairs, match_columns
 from knn_core.phrases import counted, listed, named, on_lines, quoted
 from knn_core.reading.grid import Grid, unique_names
 from knn_core.reading.options import AUTOMATIC, ReadOptions

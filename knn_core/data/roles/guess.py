@@ -8,9 +8,9 @@ import numpy as np
 
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
-from knn_core.data.chosen_rows import label_of_test_rows
-from knn_core.data.target import is_continuous
-from knn_core.data.unfit import why_unfit
+from knn_core.data.roles.chosen_rows import label_of_test_rows
+from knn_core.data.roles.target import is_continuous
+from knn_core.data.roles.unfit import why_unfit
 from knn_core.limits import MAX_CLASSES
 from knn_core.phrases import named, quoted
 from knn_core.reading.header import TARGET_NAMES

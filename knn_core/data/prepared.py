@@ -1,6 +1,6 @@
-"""The labelled rows that every experiment starts from."""
+"""A table under the user's choices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,33 +10,22 @@ import pandas as pd
 import xxhash
 
 from knn_core.arrays import Ints
-from knn_core.choices import Choices, TaskName
+from knn_core.choices import Choices
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
-from knn_core.data.guess import Guess
+from knn_core.data.roles.guess import Guess
+from knn_core.data.roles.target import Target
+from knn_core.data.roles.unfit import Unfit
 from knn_core.data.rows import Rows
-from knn_core.data.target import Target
 from knn_core.data.truth import Truth
-from knn_core.data.unfit import Unfit
-from knn_core.findings import Finding
 from knn_core.phrases import counted
 
 HISTOGRAM_BARS = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Dataset(Rows):
-    """Labelled rows, with the table that they came from. `load_dataset`, `load_sample` and `from_arrays` make one.
-
-    Attributes
-    ----------
-    X : (rows, features) floats. A category is its code, and a gap is NaN.
-    y : (rows,) codes into `classes`, or amounts.
-    features, target, classes : names; `classes` is empty for an amount.
-    task : "classification" or "regression".
-    subject, time : the columns that say whose each row is and when it was recorded, or None.
-    findings : what was changed, or looks wrong.
-    """
+class Prepared(Rows):
+    """A dataset before its check-up: the rows, and how each column of the table was treated."""
 
     name: str
     columns: tuple[str, ...]  # all of them, in file order
@@ -47,35 +36,6 @@ class Dataset(Rows):
     schema: Mapping[str, Column]  # every column under the choices, over the labelled rows
     unfit: Mapping[str, Unfit]  # columns that are left out by default, whether or not they were put back
     row_ids: Ints  # (rows,) as groups, but also where the split is plain
-
-    @classmethod
-    def from_arrays(
-        cls,
-        X: Any,
-        y: Any,
-        feature_names: Sequence[str] | None = None,
-        *,
-        task: TaskName | None = None,
-        name: str = "arrays",
-    ) -> "Dataset":
-        """A dataset from arrays, lists or a DataFrame. Every column is a feature; text columns are categories.
-
-        Parameters
-        ----------
-        X : (rows, features) numbers or text, with NaN for a gap.
-        y : (rows,) labels or amounts.
-        feature_names : by default a DataFrame's own, or x1, x2 and so on.
-        task : "classification" or "regression"; by default it is told from `y`.
-        name : of the dataset.
-
-        Examples
-        --------
-        >>> Dataset.from_arrays([[0.1], [0.4], [2.0]], ["near", "near", "far"])
-        Dataset('arrays': 3 rows, 1 feature, 2 classes of 'y')
-        """
-        from knn_core.data.frames import dataset_from_arrays  # it builds this class
-
-        return dataset_from_arrays(X, y, feature_names, task, name)
 
     @property
     def target_is_sure(self) -> bool:
@@ -108,13 +68,6 @@ class Dataset(Rows):
         if self.features[: len(needed)] != needed or any(self.categories) or self.choices.missing:
             return None
         return truth if truth.n_features == len(self.features) else replace(truth, n_features=len(self.features))
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        """What was changed or looks wrong, worst first."""
-        from knn_core.checkup.checks import check_up  # it examines this class
-
-        return check_up(self)
 
     def preview(self, n: int = 20) -> pd.DataFrame:
         """The first `n` rows with every column, as they were understood."""

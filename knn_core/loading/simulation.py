@@ -8,12 +8,11 @@ import numpy as np
 from knn_core.arrays import frozen
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
-from knn_core.data.build import build_dataset
-from knn_core.data.dataset import Dataset
 from knn_core.data.frames import table_of
 from knn_core.data.shapes import SHAPES, Shape, ShapeName
 from knn_core.errors import KnnError, require_choice
 from knn_core.limits import MAX_COLUMNS, MAX_ROWS, will_need
+from knn_core.loading.dataset import Dataset, build_dataset
 
 FEWEST_ROWS = 10
 _MOST_CELLS = 50_000_000
