@@ -1,9 +1,11 @@
 """The sweep, the map, the noise grid and the set-up search beside scikit-learn, with the answers checked."""
 
+from functools import partial
+
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score, train_test_split
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
@@ -40,6 +42,16 @@ def sweep(name: str, data: knn.Dataset) -> None:
     for _, scores in peers:
         np.testing.assert_allclose(result.scores, scores)
     row(name, seconds(ours), *ratios(ours, [time for time, _ in peers]))
+
+
+def sweep_of_amounts(name: str, classes: knn.Dataset) -> None:
+    data = knn.Dataset.from_arrays(classes.X, classes.y + np.sin(classes.X[:, 0]), task="regression")
+    X, _, y, _ = train_test_split(data.X, data.y, test_size=0.3, random_state=0)
+    models = [make_pipeline(StandardScaler(), KNeighborsRegressor(k)) for k in KS]
+    ours, result = timed(lambda: knn.sweep_k(data, k_max=KS[-1], measure="r2"))
+    theirs, scores = timed(lambda: [cross_val_score(model, X, y).mean() for model in models])
+    np.testing.assert_allclose(result.scores, scores)
+    row(f"{name}, an amount", seconds(ours), *ratios(ours, [theirs]), "")
 
 
 def decision_map(name: str, data: knn.Dataset) -> None:
@@ -94,6 +106,13 @@ def sweeps() -> None:
     heading("Sweep over k = 1..30, five folds", "Data", "Ours", "`cross_val_score` loop", "One search a fold")
     for rows, features in ((2000, 20), (5000, 8), (5000, 100), (20_000, 20)):
         sweep(f"{rows:,} × {features}", synthetic(rows, features))
+    sweep_of_amounts("20,000 × 20", synthetic(20_000, 20))
+
+
+def recommendations() -> None:
+    heading("The recommendation with its nested score", "Data", "Time")
+    for rows in (150, 1000, 20_000):
+        row(f"{rows:,} × 20", seconds(timed(partial(knn.recommend, synthetic(rows, 20)), 2)[0]))
 
 
 def maps() -> None:
@@ -115,3 +134,4 @@ def main() -> None:
     sweeps()
     maps()
     grids()
+    recommendations()
