@@ -75,4 +75,5 @@ async def uploader(url: str, content: bytes, tally: Tally, *, every_tab: bool = 
 
 def _other_tabs(me: Visitor, page: str) -> list[str]:
     offered = {option.content for group in me.find("button_group") for option in group.options}
-    return [label for label in list((OPTIONS[page].choices or {}).values())[1:] if label in offered]
+    tabs = OPTIONS[page].choices if page in OPTIONS else None
+    return [label for label in list((tabs or {}).values())[1:] if label in offered]
