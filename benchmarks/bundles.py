@@ -89,14 +89,15 @@ def at_random(data: knn.Dataset, seed: int) -> Experiment:
         ),
         stratify=one(True, False),
         group_identical=one(True, False),
-        by=one("auto", "rows", "blocks", "time"),
+        by=one("auto", "auto", "rows", "blocks", "time"),
     )
     return Experiment(data, model, plan, one(1, 2, 4, 5, 12, 40), one(*task_of(data).measures))
 
 
 def experiments(paths: list[Path]) -> Iterator[tuple[str, Experiment]]:
     for number, path in enumerate(paths):
-        data = knn.load_dataset(path)
+        with warnings.catch_warnings(action="ignore"):  # that a target is a guess
+            data = knn.load_dataset(path)
         yield "starting point", at_start(data)
         for turn in range(SETTINGS_PER_FILE if data.n_rows <= MOST_ROWS_VARIED else 0):
             yield "random settings", at_random(data, 100 * number + turn)

@@ -101,8 +101,8 @@ def _by_name(data: Dataset, grid: Grid) -> dict[str, int]:
 def _by_position(data: Dataset, grid: Grid, misfit: Misfit) -> dict[str, int]:
     """The first way that the values fit best."""
     ways = list({tuple(way.items()): way for way in _ways_to_pair(data, grid)}.values())
-    judged = data.features[:_MOST_JUDGED] if len(ways) > 1 else ()
-    return min(ways, key=lambda way: sum(misfit(name, way[name]) > 0.5 for name in judged), default={})
+    judged = {*data.features[:_MOST_JUDGED], data.target} if len(ways) > 1 else set()
+    return min(ways, key=lambda way: sum(misfit(name, way[name]) > 0.5 for name in judged & way.keys()), default={})
 
 
 def _ways_to_pair(data: Dataset, grid: Grid) -> Iterator[dict[str, int]]:

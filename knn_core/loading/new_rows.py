@@ -162,8 +162,9 @@ def _with_pairing(data: Dataset, grid: Grid, options: ReadOptions, pairs: Pairs)
     marks = find_marks(grid, options.decimal, data.table.reading.decimal if same_dialect else None)
 
     def misfit(name: str, position: int) -> float:
+        fitted = (name == data.target and data.labelling.uncut) or data.schema[name]
         try:
-            return _misfit(data.schema[name], _replay(data.schema[name], grid.cells[position].slice(0, 200), marks))
+            return _misfit(fitted, _replay(fitted, grid.cells[position].slice(0, 200), marks))
         except KnnError:  # another unit
             return 1.0
 

@@ -1,6 +1,7 @@
 """Predictions for a file of new rows."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -35,13 +36,14 @@ def show(lab: Lab) -> None:
         blocks.lead(f"Give a file of new rows, and get it back with a predicted {lab.data.target} beside each one.")
         upload.uploader("A file with the same feature columns, in any order", "new rows", _take)
         return
-    final_model(lab)
+    model = final_model(lab)
     file, rows = (source.content, source.options, pairing.chosen(lab)), None
     with working.on_behalf(private=True):
         try:
             rows = compute(_read, lab.data, *file)
             reach = lab.reach if rows.n_rows <= _MOST_ROWS_SEARCHED_AHEAD else lab.k
-            _show_predictions(lab, source, rows, compute(_predicted, *lab.setup, *file, reach).at(lab.k))
+            found = compute(_predicted, *lab.setup, *file, reach).at(lab.k)
+            _show_predictions(lab, source, rows, replace(found, model=model))  # the same model, with its range
         except knn.KnnError as error:
             st.error(md(f"{source.name} could not be predicted. {error}"), icon=":material/error:")
             with suppress(knn.KnnError):  # a file that cannot be read has no columns to pair

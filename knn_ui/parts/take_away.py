@@ -4,10 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from knn_core import export
+from knn_core import Dataset, ModelSpec, SplitPlan, export
 from knn_core.evaluation.budget import WORK
+from knn_core.tasks import MeasureName
+from knn_ui.jobs import memory
 from knn_ui.jobs.cache import compute
-from knn_ui.jobs.needs import searches_nothing
+from knn_ui.jobs.needs import need_to_build, searches_nothing
 from knn_ui.parts import blocks
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.report import page as report
@@ -15,6 +17,7 @@ from knn_ui.session import state, working
 from knn_ui.session.lab import Lab
 
 _script = searches_nothing(export.script)
+_COPIES = 2  # of the table, as columns and as text
 
 
 def show(lab: Lab) -> None:
@@ -26,8 +29,9 @@ def show(lab: Lab) -> None:
             "A zip with the table as it was understood here, a script and a notebook. "
             f"They need only pandas and scikit-learn, and print the cross-validated and the test {lab.measure.title}."
         )
-        bundle = partial(export.bundle, *lab.setup, lab.k, measure=lab.measure.name)
-        blocks.file_button("Download the code", bundle, "knn-experiment.zip")
+        blocks.file_button(
+            "Download the code", partial(_bundle, *lab.setup, lab.k, lab.measure.name), "knn-experiment.zip"
+        )
     st.caption("experiment.py")
     st.code(compute(_script, *lab.setup, lab.k, measure=lab.measure.name), "python")
     with for_report:
@@ -40,6 +44,11 @@ def show(lab: Lab) -> None:
         with st.container(horizontal=True):
             _report_button(lab)
             reveal_button(lab)
+
+
+def _bundle(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int, measure: MeasureName) -> bytes:
+    with memory.room_for(need_to_build(data.table) * _COPIES):
+        return export.bundle(data, spec, plan, k, measure=measure)
 
 
 def _report_button(lab: Lab) -> None:

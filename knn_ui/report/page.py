@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,14 @@ from plotly.offline import get_plotlyjs
 
 import knn_core as knn
 from knn_core.evaluation import classes
+from knn_core.splits import findings_under
 from knn_ui.charts import verdict as charts
 from knn_ui.charts.figure import config
-from knn_ui.parts import checklist, k_curve, maps, markup
+from knn_ui.charts.k_curve import KCurves, k_curve
+from knn_ui.jobs.cache import compute
+from knn_ui.parts import checklist, maps, markup
 from knn_ui.parts.attempts import attempts_table
+from knn_ui.parts.k_curve import k_curves
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS
@@ -31,7 +36,7 @@ _SCRIPTS = "<!-- scripts -->"
 def build(lab: Lab) -> str:
     """On all rows, never an estimate. It lacks its scripts, which are large and always the same."""
     lab, work, numbers = lab.set(max_train=None, max_scored=None), state.visit().work, itertools.count()
-    is_test, sweep = lab.settings.reveal, lab.sweep()
+    is_test, sweep, curves = lab.settings.reveal, lab.sweep(), _exact_part(k_curves(lab))
     result = lab.evaluation() if is_test else lab.validation()
 
     def chart(figure: go.Figure) -> Markup:
@@ -49,8 +54,9 @@ def build(lab: Lab) -> str:
         checks=checklist.checks(lab, lab),
         split=report.split(lab.split),
         best_k=choose_k.best_k(sweep, lab.baselines().majority()),
-        k_chart=k_curve.k_chart(lab),
-        k_key=k_curve.k_curves(lab).key,
+        k_chart=k_curve(curves, lab.k),
+        k_key=curves.key,
+        findings=compute(findings_under, lab.data, lab.plan),
         errors=_errors(lab, result),
         cutoff=_cutoff(lab),
         attempts=attempts_table(lab) if work.attempts else pd.DataFrame(),
@@ -63,6 +69,11 @@ def build(lab: Lab) -> str:
 
 def with_scripts(page: str) -> bytes:
     return page.replace(_SCRIPTS, f"<script>{get_plotlyjs()}</script>", 1).encode()
+
+
+def _exact_part(curves: KCurves) -> KCurves:
+    whole, exact = curves.whole, slice(curves.whole.exact_to)
+    return replace(curves, whole=replace(whole, ks=whole.ks[exact], scores=whole.scores[exact]))
 
 
 def _errors(lab: Lab, result: knn.Evaluation) -> dict[str, Any]:
@@ -110,7 +121,7 @@ def _settings(lab: Lab) -> pd.DataFrame:
         **dict.fromkeys(["ties", "balance", "stratify"], votes),
     }
     names = ["k", "measure", *(name for name in OPTIONS if hasattr(spec, name) or hasattr(lab.plan, name))]
-    used = lab.set(k=lab.k, measure=lab.measure.name, plan=lab.split.plan, by=lab.split.by).settings
+    used = lab.set(k=lab.k, measure=lab.measure.name, by=lab.split.by, scheme=lab.split.plan.scheme).settings
     values = {name: used.get(name) for name in names if bearing.get(name, True)}
     if "interest" in values:
         values["interest"] = classes.of_interest(lab.validation())["class"]

@@ -4,6 +4,7 @@ from knn_core import Predictions
 from knn_core.evaluation.predict import FAR_FACTOR
 from knn_core.evaluation.verdict import RANGE_SHARE
 from knn_core.loading import NewRows
+from knn_core.phrases import quoted
 from knn_core.tasks import Measure
 from knn_core.tasks.classification import Votes
 from knn_core.tasks.measures import amount_text
@@ -31,7 +32,7 @@ def about_the_model(found: Predictions) -> str:
     model, set_up = found.model, f"k = {found.k}, {sentences.short_model(found.model.spec)}"
     said = f"The model ({set_up}) holds all {model.data.n_rows:,} labelled rows, the test rows too."
     if not model.task.votes:
-        return f"{said} A range is as wide as {RANGE_SHARE:.0%} of the misses in cross-validation."
+        return f"{said} By cross-validation, about {RANGE_SHARE:.0%} of actual values fall within their range."
     return said
 
 
@@ -44,7 +45,7 @@ def summary(name: str, rows: NewRows, found: Predictions, measure: Measure) -> s
     score, labelled = (0.0, 0) if rows.y is None else found.score(rows.y, measure.name)
     if labelled:
         known = int(found.known.sum())
-        with_truth = f"the {counted(labelled, 'row')} with a known {found.model.data.target}"
+        with_truth = f"the {counted(labelled, 'row')} with a value for {quoted(found.model.data.target)}"
         said += [f"On {with_truth}, {measure.title} is {measure.format(score)}."]
         said += [f"That flatters the model, which already holds {known:,} of the file's rows."] * bool(known)
     return " ".join(said)

@@ -4,14 +4,13 @@ from knn_core import Dataset, ModelSpec
 from knn_core.phrases import counted, named, quoted
 from knn_core.splits import REPEATS, Split
 from knn_core.tasks import Measure
-from knn_core.tasks.measures import amount_text
 from knn_ui.wording.sentences import short_model
 
 
 def question(data: Dataset) -> str:
     kind = f"It has {len(data.classes)} classes."
     if not data.classes:
-        kind = f"It is an amount, from {amount_text(data.y.min())} to {amount_text(data.y.max())}."
+        kind = f"It is an amount, from {data.y.min():,.7g} to {data.y.max():,.7g}."
     features = counted(len(data.features), "feature")
     return f"How well do the nearest of {data.n_rows:,} rows predict {quoted(data.target)}, from {features}? {kind}"
 
@@ -36,6 +35,6 @@ def footnotes(spec: ModelSpec, measure: Measure, test_rows: int, looks: int | No
     """`looks` counts the set-ups for which the test rows were on show; None while they are hidden."""
     said = f"{measure.label} is {measure.meaning}. The model: {short_model(spec)}."
     if looks is None:
-        return f"{said} No figure here uses the targets of the {counted(test_rows, 'test row')}."
+        return f"{said} No score here comes from the {counted(test_rows, 'test row')}, which stayed hidden."
     flattered = f" The test rows were looked at for {looks:,} set-ups, so the test score may flatter the chosen one."
     return said + flattered * (looks > 1)

@@ -54,6 +54,9 @@ DATA = {
     "copies": lambda: load(pd.concat([MIXED, MIXED[:40], *[MIXED[:1]] * 200])),
     "a class of one": lambda: load(WHOLE.assign(label=["w", *WHOLE["label"][1:]])),
     "cut into classes": lambda: load(WHOLE, "c", cut=4),
+    "subjects": lambda: load(MIXED.assign(who=[f"p{i % 25}" for i in range(N)]), subject="who"),
+    "time": lambda: load(WHOLE.assign(day=DAYS), time="day"),
+    "chosen test rows": lambda: load(WHOLE.assign(year=2001 + np.arange(N) % 4), test_where=("year", 2004)),
     "booleans of a workbook": lambda: load_workbook(
         WHOLE.assign(a=[[True, "TRUE"][i % 2] if code else [False, "FALSE"][i % 2] for i, code in enumerate(CODES)])
     ),

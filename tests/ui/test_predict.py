@@ -15,7 +15,8 @@ from knn_core.evaluation import budget
 from knn_ui.session import opening
 from tests.ui.driving import click, go, open_page, plain, reload, run, table, text, upload, visit
 
-HEADERLESS = b"".join(b"%.1f,%d,%s\n" % (i / 2, 300 + 7 * i % 90, b"ab"[i // 20 : i // 20 + 1]) for i in range(40))
+SIZES = np.random.default_rng(0).permutation(40)
+HEADERLESS = "".join(f"{i / 2},{300 + 7 * i % 90},{'ab'[int(i + i % 2 * 8 > 23)]}\n" for i in SIZES).encode()
 
 
 def downloads(test):
@@ -56,7 +57,7 @@ def test_an_amount_comes_with_its_range():
     low, high = np.quantile(knn.cross_predict(data, plan=knn.SplitPlan(test_share=0)).residuals, [0.05, 0.95])
     np.testing.assert_allclose(saved["high"], (saved["predicted"] + high).clip(upper=data.y.max()), atol=2)
     np.testing.assert_allclose(saved["low"], (saved["predicted"] + low).clip(lower=data.y.min()), atol=2)
-    assert "On the 5 rows with a known" in text(test) and "RMSE" in text(test)
+    assert "On the 5 rows with a value for" in text(test) and "RMSE" in text(test)
     assert "likely between" in text(go(test, "predict", predict="row"))
 
 
@@ -122,3 +123,4 @@ def test_a_report_on_large_data_waits_to_be_asked_for_and_is_exact():
         assert "Download the report" not in downloads(test)
         report = report_of(click(test, "Make the report"))
     assert "124 train and 54 test" in report and "94.4%" in report and "k = 22" in report
+    assert "estimate" not in report.lower()
