@@ -16,7 +16,7 @@ def score_axis(measure: Measure, title: str) -> Trace:
 
 def measure_axis(measure: Measure, rows: str) -> Trace:
     """Titled with the measure, its rows and its direction."""
-    return score_axis(measure, f"{measure.label}, {rows}{'' if measure.higher_is_better else ' (lower is better)'}")
+    return score_axis(measure, f"{measure.label}, {rows}{'' if measure.higher_is_better else '<br>(lower is better)'}")
 
 
 def log_axis(title: str, counts: ArrayLike, *, most_ticks: int = 10, reverse: bool = False) -> Trace:

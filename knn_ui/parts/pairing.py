@@ -53,9 +53,8 @@ def _menu(data: Dataset, pairing: Pairing, name: str) -> None:
     shown = zip(pairing.names, pairing.examples, strict=True)
     titles = {_NONE: "Not in the file"} | {at: f"{title}: {_some(cells)}" for at, (title, cells) in enumerate(shown)}
     own = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in data.schema[name].shown(slice(20))]
-    label = f"**{md(name)}** " + (
-        "(the target; optional)" if name == data.target else md(f"such as {_some(list(dict.fromkeys(own))[:2])}")
-    )
+    hint = "(the target; optional)" if name == data.target else f"such as {_some(list(dict.fromkeys(own))[:2])}"
+    label = f"**{md(name)}** {md(hint)}"
     bound = state.bind(f"pair {name} {hash(tuple(titles.values()))}", pairing.places.get(name, _NONE), pair)
     st.selectbox(label, list(titles), format_func=titles.__getitem__, **bound)
 
