@@ -1,26 +1,26 @@
 """Every page and tab, cold and cached, on data of many shapes, timed at the server's socket."""
 
 import asyncio
+import gzip
 import multiprocessing
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pandas as pd
 
 import knn_core as knn
 from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic, timed
+from benchmarks.wide import FASHION_MNIST, images
+from knn_ui.session.settings import OPTIONS
 from tools.serving import serve
 from tools.visitor import NO_XSRF, visitor
 
 TOUR = {
-    "boundary": ["Side by side", "Scaled and raw", "Two distances"],
-    "choose_k": [],
-    "compare": ["A leak", "Votes", "Find the best set-up", "Importance", "Fewer features", "Principal components"],
-    "noise": ["Cause and cure", "Before and after", "Score", "Flipped labels", "Jittered features", "Missing cells"],
-    "verdict": ["Speed"],
-    "predict": ["Code and report"],
+    page: list(OPTIONS[page].choices or ())
+    for page in ("boundary", "choose_k", "compare", "noise", "verdict", "predict")
 }
 
 
@@ -39,22 +39,44 @@ def copies(rows: int) -> pd.DataFrame:
     return numbers(300, 8).iloc[np.random.default_rng(0).integers(300, size=rows)]
 
 
+def amounts(rows: int) -> pd.DataFrame:
+    frame = numbers(rows, 20).iloc[:, :-1]
+    return frame.assign(target=frame.iloc[:, :3].sum(axis=1) + np.random.default_rng(0).normal(size=rows))
+
+
+def subjects(rows: int) -> pd.DataFrame:
+    """Twenty like rows for each."""
+    frame = numbers(rows // 20, 20).rename_axis("subject").reset_index().loc[lambda each: each.index.repeat(20)]
+    frame.iloc[:, 1:-1] += np.random.default_rng(0).normal(size=(rows, 20))
+    return frame
+
+
+def drifting(rows: int) -> pd.DataFrame:
+    walk = np.random.default_rng(0).normal(size=(rows, 20)).cumsum(axis=0)
+    return pd.DataFrame(walk).add_prefix("x").assign(label=np.arange(rows) // 700 % 2)
+
+
+def pictures(rows: int) -> pd.DataFrame:
+    labels = np.frombuffer(
+        gzip.decompress((FASHION_MNIST / "train-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8
+    )
+    return pd.DataFrame(images("train")[:rows].astype(int)).add_prefix("pixel").assign(label=labels[:rows])
+
+
 SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
     "wine": lambda: knn.load_sample("wine").to_frame(),
     "tiny, 20 × 3": lambda: numbers(20, 3),
     "20,000 × 20": lambda: numbers(20_000, 20),
-    "tall, 20,000 × 3": lambda: numbers(20_000, 3),
+    "an amount, 20,000 × 20": lambda: amounts(20_000),
+    "subjects, 20,000 × 20": lambda: subjects(20_000),
+    "a recording, 20,000 × 20": lambda: drifting(20_000),
     "tall, 200,000 × 3": lambda: numbers(200_000, 3),
-    "wide, 300 × 200": lambda: numbers(300, 200),
     "wide, 3,000 × 2,000": lambda: numbers(3000, 2000),
-    "categories, 5,000 × 12": lambda: categories(5000),
     "categories, 50,000 × 12": lambda: categories(50_000),
-    "100 classes, 5,000 × 10": lambda: numbers(5000, 10, 100),
     "100 classes, 50,000 × 10": lambda: numbers(50_000, 10, 100),
-    "copies, 10,000 × 8": lambda: copies(10_000),
     "copies, 100,000 × 8": lambda: copies(100_000),
     "1,000,000 × 20": lambda: numbers(1_000_000, 20),
-}
+} | ({"Fashion-MNIST, 42,000 × 784": lambda: pictures(42_000)} if FASHION_MNIST.exists() else {})
 
 
 async def tour(url: str, content: bytes) -> tuple[float, dict[str, float], float]:
@@ -63,13 +85,12 @@ async def tour(url: str, content: bytes) -> tuple[float, dict[str, float], float
         await analyst.open("")
         await asyncio.sleep(3)  # the warm-up ends
         upload = await analyst.upload(content)
+        start = dict(parse_qsl(analyst.address))
         for page, tabs in TOUR.items():
-            for tab in [None, *tabs]:
-                cold[tab or f"/{page}"] = await (analyst.select(tab) if tab else analyst.open(page))
+            for tab in (tab for tab in tabs if tab != "sketch"):
+                cold[f"{page}: {tab}"] = await analyst.open(page, **start | {page: tab})
                 cached.append(await analyst.open(page))
-        await analyst.open("choose_k")
-        cold["Split luck"] = await analyst.press("Reveal the test rows")
-        cold["/verdict, revealed"] = await analyst.open("verdict")
+        cold["verdict, revealed"] = await analyst.open("verdict", **start | {"reveal": "1"})
     return upload, cold, max(cached)
 
 
