@@ -95,6 +95,6 @@ else:
     lab = lab.set(refit=lab.settings.refit and can_refit)
     lab = affordable(lab, "map", all_training_rows=True)
     if tab == "map":
-        maps.live_map(lab, "map")
+        maps.live_map(lab, "map", picked=maps.pick_of_line(lab, lab.settings.line))
     else:
         side_by_side(lab)

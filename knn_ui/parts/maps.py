@@ -91,6 +91,10 @@ def how_to_read(shown: Panel) -> list[str]:
     return map_words.how_to_read(_picture(shown).painter, len(shown.picture.train_rows))
 
 
+def pick_of_line(lab: Lab, line: int) -> Pick | None:
+    return next((Pick(int(row)) for row in np.flatnonzero(lab.data.lines == line)), None)
+
+
 def explain_line(lab: Lab, row: int) -> None:
     """The inspector, for a row of the dataset."""
     model, reveal = lab.model(), lab.settings.reveal

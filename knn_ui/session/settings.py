@@ -142,6 +142,7 @@ class Settings:
     )
     x: str = setting("", "Across", page="boundary", of_data=True)
     y: str = setting("", "Up", page="boundary", of_data=True)
+    line: int = setting(0, "Line to explain", bounds=(0, 10**8), page="boundary", of_data=True)
     refit: bool = setting(
         False,
         "Refit on these two axes",

@@ -103,7 +103,8 @@ def more_data(curve: LearningCurve) -> str:
 def towards_the_limit(curve: LearningCurve, truth: Truth) -> str:
     measure, sizes, scores = curve.measure, curve.sizes, curve.best_scores
     did = change(measure, scores[0], scores[-1])
-    text = f"From {sizes[0]:,} to {sizes[-1]:,} training rows, at the best k, {measure.title} on fresh rows {did}."
+    text = f"From {sizes[0]:,} to {sizes[-1]:,} training rows, {measure.title} {did}."
+    text += " That is on fresh rows, at the best k."
     if (best := truth.best_scores.get(measure.name)) is None:
         return text
     luck = ", which a sample of rows can pass only by luck" if measure.merit(scores[-1] - best) > 0 else ""
@@ -134,8 +135,8 @@ def split_luck(luck: SplitLuck, measure: Measure, rows: str) -> str:
 
     scores = span(measure.format(luck.test_scores.min()), measure.format(luck.test_scores.max()))
     return (
-        f"Over {len(luck.seeds)} shuffles, the best k {span(luck.best_ks.min(), luck.best_ks.max())}, "
-        f"and its {measure.title} on the {rows} {scores}. Nothing changed but the seed."
+        f"Over {len(luck.seeds)} shuffles, the best k {span(luck.best_ks.min(), luck.best_ks.max())}. "
+        f"Its {measure.title} on the {rows} {scores}. Nothing changed but the seed."
     )
 
 

@@ -103,9 +103,9 @@ def race(curse: Curse, at: int, linear: str) -> str:
     features = counted(int(curse.features[at]), "feature") + (f", {junk:,} of them junk" if junk else " and no junk")
     is_level = measure.format(ours) == measure.format(theirs)
     place = "level with" if is_level else "ahead of" if measure.merit(ours - theirs) > 0 else "behind"
-    scores = f"cross-validated {measure.title} {measure.format(ours)} against {measure.format(theirs)}"
+    scores = f"Its cross-validated {measure.title} is {measure.format(ours)}, against {measure.format(theirs)}"
     clean = f" With no junk, k-NN scores {measure.format(curse.knn[0])}." if junk else ""
-    return f"With {features}, k-NN is {place} {linear}: {scores}.{clean}"
+    return f"With {features}, k-NN is {place} {linear}. {scores}.{clean}"
 
 
 def closing_in(curse: Curse, at: int) -> str:
