@@ -1,6 +1,7 @@
 """How long a prediction takes as the training rows grow."""
 
 import timeit
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from knn_core.model import Model, fit_model
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan, split_rows
 
-_FRESH_ROWS = 10_000
+_FRESH_ROWS, _TURNS = 10_000, 3
 
 
 def prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:
@@ -32,10 +33,13 @@ def _times(model: Model, k: int) -> pd.DataFrame:
     queries, k = model.train[np.arange(500) % len(model.train)], min(k, len(model.train))
     sizes = np.unique(np.linspace(0, len(model.train), 6)[1:].astype(int).clip(k))
 
-    def seconds(size: int) -> float:
-        index = model.space.index(model.train[:size])
+    indexes = [model.space.index(model.train[:size]) for size in sizes]
+    for index in indexes:
         index.prepare(k)
-        return min(timeit.repeat(lambda: index.search(queries, k), number=1, repeat=3))
-
-    best = [seconds(size) for size in progress.steps(sizes.tolist())]
-    return pd.DataFrame({"training_rows": sizes, "microseconds_a_row": np.array(best) / len(queries) * 1e6})
+    # The sizes take turns, so that a busy moment on the server spoils no one of them for good.
+    turns = [
+        [min(timeit.repeat(partial(index.search, queries, k), number=1, repeat=2)) for index in indexes]
+        for _ in progress.steps(range(_TURNS))
+    ]
+    best = np.min(turns, axis=0)
+    return pd.DataFrame({"training_rows": sizes, "microseconds_a_row": best / len(queries) * 1e6})

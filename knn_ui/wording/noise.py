@@ -79,9 +79,9 @@ def effect_on_rival(rival: NoiseCurve, name: str) -> str:
 def against_k(noise: NoiseCurve) -> str:
     middle, show = len(noise.levels) // 2, noise.measure.format
     scores, best = noise.grid[middle], noise.best_ks[middle]
-    others = "no larger k does better" if best == 1 else f"the best is k = {best}, with {show(scores[best - 1])}"
+    beside = f", against {show(scores[0])} at k = 1" if best > 1 else ""
     level = with_level(noise.kind, noise.levels[middle])
-    return f"{level}, {_score(noise, False)} at k = 1 is {show(scores[0])}, and {others}."
+    return f"{level}, the best k is {best}. Its {_score(noise, False)} is {show(scores[best - 1])}{beside}."
 
 
 def cures(plain: NoiseCurve, cured: Mapping[str, NoiseCurve], *, on_test: bool) -> str:

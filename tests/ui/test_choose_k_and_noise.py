@@ -82,7 +82,7 @@ def test_noise_scores_by_cross_validation_until_asked():
     shown = table(click(test, "Score on the test rows"), "Score at each level")
     assert shown["k-NN"].tolist() == ["0.9630", "0.9630", "0.8713", "0.6907"]
     assert shown["± spread"].tolist() == ["0.0000", "0.0211", "0.0436", "0.0580"]
-    shows(go(test, "noise", noise_chart="ks"), "cross-validated accuracy at k = 1")
+    shows(go(test, "noise", noise_chart="ks"), "the best k is", "Its cross-validated accuracy")
 
 
 def test_the_cures_start_from_all_columns_whatever_the_model_keeps():
@@ -150,7 +150,7 @@ def test_each_lead_sentence_agrees_with_its_numbers(seed):
     if spoiled.grid.all():
         check_change(noise.effect(spoiled), *spoiled.mean[[0, -1]], sign < 0)
         middle = spoiled.grid[len(spoiled.levels) // 2]
-        assert figures_in(noise.against_k(spoiled))[-1:] == near(sign * max(sign * middle))
+        assert figures_in(noise.against_k(spoiled).partition("Its")[2])[:1] == near(sign * max(sign * middle))
 
     parts = knn.bias_variance(*setup[:2], 10, 5)
     said = choose_k.bias_and_variance(parts)
