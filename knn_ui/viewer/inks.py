@@ -15,8 +15,10 @@ from knn_core.maps.runs import run_lengths
 from knn_core.model import Model
 from knn_ui.charts.palette import MAIN, RIVAL, THIRD, class_styles
 from knn_ui.viewer.packing import in_16_bits
+from knn_ui.wording.text import short_names
 
 _NAMED_ON_THE_MAP = 8  # with more classes than this, colour and shape alone are hard to tell apart
+_LONGEST_NAME = 22
 _RAMP = sample_colorscale("Viridis", 40, low=0.12)  # its darkest end is lost on a dark page
 _BEYOND_THE_BAR = 0.01  # at each end, so that a few extremes do not flatten the map
 
@@ -49,7 +51,13 @@ class ClassInk(Ink):
 
     def key(self) -> dict[str, Any]:
         cell = {"classBits": CLASS_BITS, "shadeShift": SHADE_SHIFT, "shades": SHADES, "tied": TIED}
-        return {"classes": class_styles(self.classes), "cell": cell}
+        styles = zip(class_styles(self.classes), self._short_names, strict=True)
+        return {"classes": [style | {"short": short} for style, short in styles], "cell": cell}
+
+    @property
+    def _short_names(self) -> list[str]:
+        """For the map itself; the legend has them in full."""
+        return short_names(self.classes, _LONGEST_NAME)
 
     def layers(self, chart: DecisionMap) -> dict[str, Any]:
         grids = _grids(chart.cells)
@@ -63,10 +71,10 @@ class ClassInk(Ink):
 
     def name_spots(self, spots: Floats, targets: Targets) -> list[list[Any]]:
         """For each class, its row that lies nearest its median."""
-        named = []
+        named, names = [], self._short_names
         for code in np.unique(targets) if len(self.classes) > _NAMED_ON_THE_MAP else ():
             own = spots[targets == code]
-            named.append([*own[np.abs(own - np.median(own, axis=0)).sum(axis=1).argmin()], self.classes[code]])
+            named.append([*own[np.abs(own - np.median(own, axis=0)).sum(axis=1).argmin()], names[code]])
         return named
 
 

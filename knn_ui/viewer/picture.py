@@ -17,7 +17,9 @@ from knn_core.maps.view import MOST_TRAINING_DRAWN
 from knn_ui.viewer.inks import Ink
 from knn_ui.viewer.packing import in_16_bits, pack
 from knn_ui.wording import map_words
+from knn_ui.wording.text import short_names
 
+_LONGEST_BAND = 18
 _FAIR_ASPECTS = 0.5, 2.2  # beyond these a map of the true shape is too narrow to read
 
 
@@ -69,7 +71,8 @@ def markers_only(frame: Frame, ink: Ink, positions: Floats, targets: Targets) ->
 def _bare(frame: Frame, ink: Ink, spots: Floats, targets: Targets) -> dict[str, Any]:
     empty: dict[str, Any] = {name: [] for name in ("ks", "names", "guides", "probes")}
     rows = {"train": {"spots": _short(spots), "targets": targets.tolist()}, "test": {"spots": []}}
-    return empty | rows | ink.key() | {"axes": [asdict(frame.x), asdict(frame.y)]}
+    axes = [asdict(axis) | {"bands": short_names(axis.bands, _LONGEST_BAND)} for axis in (frame.x, frame.y)]
+    return empty | rows | ink.key() | {"axes": axes}
 
 
 def _probes(chart: DecisionMap, ink: Ink) -> dict[str, Any]:

@@ -26,6 +26,11 @@ def chart_text(text: object, longest: int = 60) -> str:
 
 
 def chart_names(names: Sequence[str], longest: int) -> list[str]:
+    """`short_names`, for Plotly."""
+    return [html.escape(name, quote=False) for name in short_names(names, longest)]
+
+
+def short_names(names: Sequence[str], longest: int) -> list[str]:
     """Shortened in the middle, and only as far as leaves them all different."""
 
     def shortened(name: str, length: int) -> str:
@@ -33,7 +38,7 @@ def chart_names(names: Sequence[str], longest: int) -> list[str]:
 
     while len({shortened(name, longest) for name in names}) < len(set(names)):
         longest += 4
-    return [html.escape(shortened(name, longest), quote=False) for name in names]
+    return [shortened(name, longest) for name in names]
 
 
 def points(difference: float) -> str:

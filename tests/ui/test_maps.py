@@ -127,3 +127,10 @@ def test_the_inspector_shows_digits_as_pictures():
     test = open_page("boundary", data="digits", view="pca")
     visit(test).picks["map"] = Pick(3, (0, 0), visit(test).loaded.data.digest)
     assert sum(each.proto.body.count("<img") for each in run(test).get("html")) == 1 + 5
+
+
+def test_long_categories_are_shortened_on_an_axis_and_stay_different():
+    rows = [f"the customer says that the delivery was {('slow', 'late')[i % 2]},{i},{'abb'[i % 3]}" for i in range(30)]
+    data = knn.load_dataset("\n".join(["remark,x,class", *rows]).encode())
+    bands = content_of(maps.panel(lab_of(data, view="features", x="remark", y="remark")))["axes"][0]["bands"]
+    assert [band[-4:] for band in bands] == ["late", "slow"] and max(map(len, bands)) < 20

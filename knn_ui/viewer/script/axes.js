@@ -44,10 +44,12 @@ function layOut({ axes }, zoom, theme, [width, height], aspect) {
   const { size } = theme, widest = (found) => Math.max(0, ...found.map(([, text]) => textWidth(theme, text)));
   const yTicks = ticks(axes[1], zoom.y, zoom.span, Math.max(3, Math.round(height / size / 5)));
   const yTitle = wrapped(theme, axes[1].title, height * 0.85).slice(0, 3), xTitle = wrapped(theme, axes[0].title, width * 0.8).slice(0, 3);
-  const left = yTitle.length * size * 1.2 + (yTicks.length ? size + Math.max(size * 1.6, widest(yTicks)) : size * 0.4);
+  let left = yTitle.length * size * 1.2 + (yTicks.length ? size + Math.max(size * 1.6, widest(yTicks)) : size * 0.4);
   let across = width - left - size * 0.6;
   const xTicks = ticks(axes[0], zoom.x, zoom.span, Math.max(2, Math.round(across / size / (axes[0].kind === "date" ? 9 : 7))));
   const slanted = axes[0].bands.length > 0 && widest(xTicks) + 8 > across / xTicks.length;
+  const overhang = slanted ? widest(xTicks.slice(0, 2)) * Math.cos(SLANT * Math.PI / 180) - left - across / xTicks.length / 2 : 0;
+  if (overhang > 0) [left, across] = [left + overhang, across - overhang];
   const below = !xTicks.length ? size * 0.3 : size * 1.6 + (slanted ? widest(xTicks) * Math.sin(SLANT * Math.PI / 180) : 0);
   let down = Math.max(40, height - size * 0.4 - below - xTitle.length * size * 1.25);
   if (aspect) [across, down] = [Math.min(across, down * aspect), Math.min(down, across / aspect)];

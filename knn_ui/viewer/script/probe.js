@@ -55,7 +55,7 @@ function drawProbe(pen, scene, { from, to, targets, answer }) {
 }
 
 function answerText({ ramp, classes, cell }, answer) {
-  return ramp ? amountText(answer) : classes[answer & cell.classBits].name + (answer >= cell.tied ? " (a tie)" : "");
+  return ramp ? amountText(answer) : classes[answer & cell.classBits].short + (answer >= cell.tied ? " (a tie)" : "");
 }
 
 // The answer in brief, in the corner of the plot that is farthest from the spot.
@@ -63,7 +63,7 @@ function drawTag(pen, scene, { from, targets, answer }) {
   const { theme, box: [left, top, width, height] } = scene, [x, y] = scene.toScreen(from), { size } = theme;
   const { ramp, cell } = scene.picture, votes = ramp ? 0 : targets.filter((label) => label === (answer & cell.classBits)).length;
   const detail = !targets.length ? "" : ramp ? `, the mean of ${targets.length}` : `: ${votes} of ${targets.length} nearest`;
-  const [name, more] = wrapped(theme, answerText(scene.picture, answer), width / 2, { bold: true }), text = name.trim() + (more ? "…" : "") + detail;
+  const text = answerText(scene.picture, answer) + detail;
   const wide = textWidth(theme, text, { bold: true }) + size * 1.2, tall = size * 1.9;
   const corner = [x < left + width / 2 ? left + width - wide - 6 : left + 6, y < top + height / 2 ? top + height - tall - 6 : top + 6];
   pen.path(rectangle([...corner, wide, tall]), { fill: theme.ink, stroke: theme.ink, width: 4, opacity: 0.9 });
@@ -83,7 +83,7 @@ function fillCard(card, { picture, theme }, { targets, answer, subject }) {
     return void add(card, "p", { textContent: `${picture.rule} ${listed}` });
   }
   const counts = [...Map.groupBy(targets, (label) => label)].map(([label, votes]) => [picture.classes[label], votes.length]).sort((a, b) => b[1] - a[1]);
-  const bar = add(card, "div", { className: "votes" }), parts = counts.slice(0, MOST_LISTED).map(([{ name }, count]) => `${count} for ${name}`);
+  const bar = add(card, "div", { className: "votes" }), parts = counts.slice(0, MOST_LISTED).map(([{ short }, count]) => `${count} for ${short}`);
   for (const [{ colour }, count] of counts) {
     for (const part of targets.length > 25 ? [count] : Array(count).fill(1)) Object.assign(add(bar, "i").style, { flexGrow: part, background: colour });
   }
