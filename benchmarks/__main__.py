@@ -14,6 +14,7 @@ PARTS = (
     "teaching",
     "reading",
     "checks",
+    "coverage",
     "survey",
     "browser",
     "load",
