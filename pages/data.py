@@ -61,7 +61,8 @@ def show_dataset(lab: Lab, source: Source) -> None:
     if found := [finding for finding in findings.of_set_up(lab) if finding.code not in ON_THE_CARD]:
         findings.show_findings(found)
     else:
-        st.success("Nothing else here would fool k-NN.", icon=":material/check:")
+        besides = " else" * (data.dependence.by != "rows")
+        st.success(f"Nothing{besides} here would fool k-NN.", icon=":material/check:")
 
     st.header("Columns", anchor=False)
     blocks.note("The columns in use are the features: k-NN measures distance on them.")

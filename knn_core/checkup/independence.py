@@ -13,7 +13,7 @@ from knn_core.findings import Finding, Fix, Severity
 from knn_core.phrases import counted, named, on_lines, quoted
 
 _HELD = {
-    "subjects": "One subject's rows are held out together.",
+    "subjects": "Rows with the same {} are held out together.",
     "blocks": "Stretches of rows are held out together.",
     "time": "Earlier rows train, and later rows are scored.",
 }
@@ -31,7 +31,13 @@ def dependent_rows(data: Prepared) -> Iterator[Finding]:
     found = data.dependence
     if found.by != "rows":
         columns = tuple(filter(None, [data.subject, data.time]))
-        yield Finding("dependent_rows", "note", _HELD[found.by], f"{found.reason} {found.evidence}".strip(), columns)
+        yield Finding(
+            "dependent_rows",
+            "note",
+            _HELD[found.by].format(quoted(data.subject or "")),
+            f"{found.reason} {found.evidence}".strip(),
+            columns,
+        )
 
 
 def offered_splits(data: Prepared) -> Iterator[Finding]:

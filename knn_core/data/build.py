@@ -89,7 +89,7 @@ def assemble(
         groups=groups_to_hold(ids),
         dates=tuple(column.name for column in features if column.kind == "date"),
         subject=judgement.subject,
-        subjects=judgement.subjects and frozen(judgement.subjects.codes),
+        subjects=frozen(judgement.subjects.codes) if judgement.subjects else None,
         time=judgement.time,
         times=judgement.times,
         tested=chosen_test_rows(schema, choices, len(X)),

@@ -15,7 +15,6 @@ from knn_core.tasks.tallies import Counts, Tallies
 
 Standing = Literal["no better than", "barely better than", "better than", "far better than"]
 
-FEW_UNITS = 20  # with fewer, an interval is itself unsure
 _Z95 = 1.959963984540054
 _MOST_GROUPS = 50
 
@@ -39,7 +38,9 @@ def score_interval(task: Task, measure: Measure, answers: Answers, truth: Target
     groups = [
         task.tally(answers.take(inside), truth[inside]) for inside in np.arange(count)[:, None] == unit_of % count
     ]
-    half = stdtrit(count - 1, 0.975) * math.sqrt((count - 1) * scores_without_each(groups, measure).var())
+    # A few large errors make up most of an error's spread, so the groups tell less about it than their number says.
+    freedom = count - 1 if measure.is_share else max(1, (count - 1) / 2)
+    half = stdtrit(freedom, 0.975) * math.sqrt((count - 1) * scores_without_each(groups, measure).var())
     if measure.is_share:
         worth = score * (1 - score) * (_Z95 / half) ** 2 if half > 1e-12 else n_units * _rarest_share(whole, measure)
         worth = float(np.clip(worth, 1e-9, len(truth)))  # as many independent rows as would be this unsure

@@ -12,7 +12,7 @@ from knn_core.phrases import counted, named
 from knn_core.splits.plan import SplitPlan
 from knn_core.splits.split import Split, split_rows
 
-FEW_UNITS = 15
+FEW_UNITS = 20  # with fewer, an interval is itself unsure
 
 
 def findings_under(data: Dataset, plan: SplitPlan = SplitPlan()) -> tuple[Finding, ...]:

@@ -62,9 +62,12 @@ class Split:
     def reason(self) -> str:
         """What is held out and why, in plain text that may hold the user's own words."""
         found = self.data.dependence
-        why = [found.reason, found.evidence] if self.by == found.by or self.flatters else ["That was chosen."]
+        why = [found.reason, found.evidence] if self.by == found.by else [found.evidence] * self.flatters
         warning = "That flatters every score, as the rows are not independent." if self.flatters else ""
-        return " ".join(filter(None, [self.splitter.describe(self.data), warning, *why]))
+        held = self.splitter.describe(self.data)
+        if self.data.tested is not None and self.plan.test_share:
+            held = f"The test rows were chosen. For the folds, {held[0].lower()}{held[1:]}"
+        return " ".join(filter(None, [held, warning, *why]))
 
     @cached_property
     def units(self) -> Ints | None:

@@ -40,7 +40,7 @@ def experiment_controls(lab: Lab, page: str) -> None:
     if not lab.plan.group_identical and lab.data.groups is not None:
         st.warning("Identical rows now fall on both sides of the split, so scores are too high.")
     if lab.split.flatters:
-        st.warning(f"These rows are not independent, so shuffling flatters them. {lab.data.dependence.evidence}")
+        st.warning("These rows are not independent, so shuffling them flatters every score.")
 
 
 def dataset_menu() -> None:

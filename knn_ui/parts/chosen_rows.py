@@ -59,8 +59,8 @@ def _sizes(lab: Lab) -> str:
         train, test = lab.sizes
     except KnnError:  # the row above says why
         return ""
-    which = describe_test_rows(lab.data.choices)
-    return f"{counted(train, 'row trains', 'rows train')}. The test is on {which or 'others'}: {counted(test, 'row')}."
+    which = f": {describe_test_rows(lab.data.choices)}" if lab.data.choices.test_where else ""
+    return f"{counted(train, 'row')} to train on, and {test:,} for the test{which}."
 
 
 def _value_controls(data: Dataset, columns: tuple[str, ...], name: str, value: str) -> None:

@@ -38,7 +38,7 @@ def show_card(lab: Lab) -> None:
 @contextmanager
 def _row() -> Iterator[DeltaGenerator]:
     """Controls go on the left. What is yielded is the place for their reason."""
-    controls, reason = st.columns([2, 3], vertical_alignment="center")
+    controls, reason = st.columns([2, 3])
     with controls:
         yield reason
 
@@ -76,7 +76,7 @@ def _split_controls(lab: Lab, reason: DeltaGenerator) -> None:
             st.error(md(error))
             return
         if split.flatters:
-            st.warning(md(split.reason))
+            st.warning(md(split.reason), icon=":material/warning:")
             st.button("Keep them together", on_click=setter(by="auto"))
         else:
             blocks.note(split.reason)

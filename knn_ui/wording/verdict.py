@@ -7,8 +7,8 @@ from knn_core import Evaluation, Sweep
 from knn_core.evaluation import classes
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.extrapolation import Extrapolation
-from knn_core.evaluation.uncertainty import FEW_UNITS
 from knn_core.phrases import counted, listed, quoted
+from knn_core.splits.findings import FEW_UNITS
 from knn_core.tasks import Measure
 from knn_core.tasks.measures import amount_text
 from knn_ui.wording.sentences import against_baselines, k_scored

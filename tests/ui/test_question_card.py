@@ -46,8 +46,8 @@ def test_no_page_shows_a_score_until_the_target_is_chosen():
 def test_the_shuffled_split_is_one_click_away_and_warns_on_every_page(visits):
     assert "All rows with the same “patient”" in text(visits) and "on unseen subjects" in text(visits)
     click(visits, "Shuffle the rows anyway")
-    assert "flatters" in visits.main.warning[0].value
-    assert "on unseen subjects" in go(visits, "choose_k").sidebar.warning[0].value
+    assert "on unseen subjects" in visits.main.warning[0].value
+    assert "flatters" in go(visits, "choose_k").sidebar.warning[0].value
     assert not click(go(visits, "data"), "Keep them together").warning
 
 

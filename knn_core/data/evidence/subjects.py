@@ -59,8 +59,8 @@ class Subjects:
         return bool(sizes.max() <= 3 * np.median(sizes) and not come_and_go)
 
     def __str__(self) -> str:
-        source = f"Without its last part, {quoted(self.column)}" if self.is_stem else quoted(self.column)
-        return f"{source} marks {self.count:,} subjects in {len(self.codes):,} rows."
+        stems = f", going by {quoted(self.column)} without its last part" if self.is_stem else ""
+        return f"The {len(self.codes):,} rows come from {self.count:,} subjects{stems}."
 
 
 def subjects_in(column: Column) -> Subjects:
@@ -178,7 +178,7 @@ def _decide_the_target(subjects: Subjects, column: Column, target: Column, is_id
     if is_id or column.labels is not None:
         return True
     # A measurement can settle the target too, but its values do not each stand in one piece of the file.
-    return target.labels is not None and np.count_nonzero(np.diff(subjects.codes)) < subjects.count
+    return target.labels is not None and int(np.count_nonzero(np.diff(subjects.codes))) < subjects.count
 
 
 def _is_pure(codes: Ints, y: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.arrays import Floats
 from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
-from knn_core.data.roles.unfit import Unfit
+from knn_core.data.roles.unfit import LONGEST_CYCLE, Unfit
 from knn_core.errors import KnnError
 from knn_core.phrases import quoted
 from knn_core.reading.spelling import name_words
@@ -65,7 +65,8 @@ def orders_the_file(column: Column) -> bool:
 
 def could_order_the_file(column: Column) -> bool:
     """For a clock in no order. Moments are spread about evenly; a duration, also called time, is not."""
-    if column.has_at_most(FEWEST_UNSORTED - 1) or column.n_gaps > len(column.values) / 10:
+    most = FEWEST_UNSORTED - 1 if column.kind == "date" else LONGEST_CYCLE  # days of the month come round again
+    if column.has_at_most(most) or column.n_gaps > len(column.values) / 10:
         return False
     times = np.sort(_spread_times(column))
     if len(times) < FEWEST_UNSORTED or not np.ptp(times):

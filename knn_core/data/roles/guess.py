@@ -4,8 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
 from knn_core.data.roles.chosen_rows import label_of_test_rows
@@ -145,7 +143,7 @@ def _is_attribute(column: Column) -> bool:
 
 
 def _could_be_classes(column: Column) -> bool:
-    most = min(MAX_CLASSES.value, max(2, np.count_nonzero(~np.isnan(column.values[:1000])) * 2 // 3))
+    most = min(MAX_CLASSES.value, max(2, len(column.present) * 2 // 3))
     if column.kind == "number":
         most = min(most, 50 if column.is_whole else 4)
     if column.kind == "date" or not column.has_at_most(most) or column.n_distinct < 2:

@@ -74,7 +74,7 @@ def _summands(numbers: list[Column], y: Floats, some: Ints) -> dict[str, str]:
 def _keeps_order(values: Floats, sorted_y: Floats) -> bool:
     known = ~np.isnan(values)
     steps = np.diff(values[known])[np.diff(sorted_y[known]) > 0]
-    return np.count_nonzero(steps) >= FEWEST_ROWS - 1 and bool((steps >= 0).all() or (steps <= 0).all())
+    return bool(np.count_nonzero(steps) >= FEWEST_ROWS - 1 and ((steps >= 0).all() or (steps <= 0).all()))
 
 
 def _value_of_each(y: Ints, values: Floats) -> Floats:
