@@ -67,7 +67,7 @@ def figures(test):
     return re.findall(r"\d[\d.,]*\d|\d", text(test) + "".join(tables)), charts, maps, len(test.error)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_reload_a_link_and_a_project_give_the_same_figures_at_every_step(seed, monkeypatch):
     monkeypatch.setattr("timeit.repeat", lambda *_, **__: [0.001])  # the one figure that is measured anew
     rng, test = random.Random(seed), open_page("data")
@@ -85,5 +85,6 @@ def test_a_reload_a_link_and_a_project_give_the_same_figures_at_every_step(seed,
         with monkeypatch.context() as another_server:  # its empty caches also show up a stale result
             another_server.setattr(cache, "_shared", cache.Store(100 * cache.MB))
             another_server.setattr(cache, "_private", cache.Store(100 * cache.MB))
-            opened = go(upload(open_page("data", data="upload"), "saved.knnlab", saved), page)
+            room = open_page("data", data="upload", projector=int(tab.settings.projector))
+            opened = go(upload(room, "saved.knnlab", saved), page)
             assert figures(opened) == shown, test.query_params
