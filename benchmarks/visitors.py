@@ -5,11 +5,11 @@ import random
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from knn_ui.lesson.course import CHAPTERS
 from knn_ui.session.settings import OPTIONS
 from tools.visitor import RefusedError, Visitor, visitor
 
 LONGEST_PAUSE = 6
-LESSON_CLICKS = 16
 PAGES = ("data", "boundary", "choose_k", "compare", "noise", "verdict", "predict")
 
 
@@ -33,7 +33,7 @@ class Tally:
 
 
 async def student(url: str, number: int, seed: int, tally: Tally) -> None:
-    """Clicks through the lesson, then opens every page."""
+    """Takes the lesson's core and three steps more, then opens every page."""
     rng = random.Random(number)
 
     async def after_a_pause(action: Callable[..., Awaitable[float]], *arguments: str, **query: int) -> None:
@@ -42,12 +42,14 @@ async def student(url: str, number: int, seed: int, tally: Tally) -> None:
 
     async with visitor(url) as me:
         await after_a_pause(me.open, "", seed=seed)
-        for click in range(LESSON_CLICKS):
-            labels = [label for label in me.buttons() if not label.startswith(("Back", "Open", "Start again"))]
-            onward = [label for label in labels if label.startswith(("Next", "Start"))]
-            guesses = [label for label in labels if label not in onward]
-            if choices := (guesses or onward) if click % 2 else (onward or guesses):
-                await after_a_pause(me.press, rng.choice(choices))
+        for step in CHAPTERS[0].steps[:-1]:
+            if step.guesses:
+                await after_a_pause(me.press, rng.choice(step.guesses))
+            await after_a_pause(me.press, "Next" if step.guesses else "Start the lesson")
+        await after_a_pause(me.press, f"Begin: {CHAPTERS[1].steps[0].title}")
+        for step in CHAPTERS[1].steps[:3]:
+            await after_a_pause(me.press, rng.choice(step.guesses))
+            await after_a_pause(me.press, "Next")
         for page in rng.sample(PAGES, len(PAGES)):
             await after_a_pause(me.open, page)
 

@@ -9,6 +9,7 @@ from knn_ui.parts import upload
 from knn_ui.parts.controls import control
 from knn_ui.session import address, opening, projects, state, uploads
 from knn_ui.session.owners import Progress, minutes_kept
+from knn_ui.session.settings import Settings
 from knn_ui.session.state import Visit
 
 
@@ -75,7 +76,7 @@ def _save(visit: Visit) -> None:
 
 def _restart_lesson(visit: Visit) -> None:
     visit.owner.lesson = Progress()
-    visit.change(step=0)
+    visit.change(step=Settings.step)
 
 
 def _forget() -> None:

@@ -11,7 +11,6 @@ from knn_core import KnnError
 from knn_ui import internals
 from knn_ui.frame import keeping, sidebar
 from knn_ui.internals import Page
-from knn_ui.lesson.walk import lesson_menu
 from knn_ui.parts import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
@@ -49,10 +48,9 @@ def run(page: Page, pages: list[Page]) -> None:
             _show_notices(visit, path)
         if not path:  # the lesson has its own data and settings, the same for everyone
             with working.on_behalf(private=False):
-                with st.sidebar:
-                    lesson_menu()
-                    _sidebar_foot(path)
                 page.run()
+                with st.container(key="foot", horizontal=True, vertical_alignment="center"):
+                    _sidebar_foot(path)
         elif isinstance(found, Loaded):
             _run_on(found, visit, page)
         else:

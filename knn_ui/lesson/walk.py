@@ -1,82 +1,103 @@
-"""Leads a visitor through the lesson."""
+"""Leads a visitor through the lesson: the story and the question beside the picture."""
+
+from pathlib import Path
 
 import streamlit as st
 
-from knn_ui.lesson import answers, displays
-from knn_ui.lesson.steps import STEPS, Step
-from knn_ui.parts import blocks, maps
+from knn_core import SAMPLES
+from knn_ui.lesson import course, drawings
+from knn_ui.lesson.course import CHAPTERS, FIRST, RECAP, STEPS
+from knn_ui.lesson.step import Step
+from knn_ui.parts import blocks
 from knn_ui.parts.controls import setter
-from knn_ui.session import loading, navigation, state
+from knn_ui.session import navigation, state
 from knn_ui.session.lab import Lab
-from knn_ui.session.settings import Settings
-from knn_ui.session.sources import Source
+from knn_ui.wording.text import counted, md
+
+_STYLE = f"<style>{Path(__file__).with_name('lesson.css').read_text('utf-8')}</style>"
 
 
 def show_step() -> None:
-    number = state.settings().step
-    if number in STEPS:
-        _ask_and_answer(number, STEPS[number])
-    else:
-        _welcome()
+    st.html(_STYLE)
+    step = STEPS[state.settings().step]
+    lab, guess = step.lab(), state.visit().owner.lesson.guesses.get(step.name)
+    _show_trail(step)
+    with st.container(key="lesson"):
+        story, picture, card = (st.container(key=f"lesson_{part}") for part in ("story", "picture", "card"))
+    with story:
+        st.title(md(step.title), anchor=False)
+        st.markdown(step.story.format(lab=lab))
+    with card:
+        if step.question and guess is None:
+            _ask(step, lab)
+        else:
+            if guess is not None:
+                _answer(step, lab, guess)
+            _lead_on(step, lab)
+    with picture:
+        if step is RECAP:
+            _offer_chapters()
+        elif step.question and guess is None:
+            step.before(lab)
+        else:
+            step.after(lab)
+        if step is course.chapter_of(step).steps[0] and step.source.key in SAMPLES:
+            blocks.note(f"Data: {SAMPLES[step.source.key].credit}")
 
 
-def lesson_menu() -> None:
-    titles = {0: "Start"} | {number: f"{number}\\. {step.title}" for number, step in STEPS.items()}
-    bound = state.bind("step", state.settings().step, lambda number: state.visit().change(step=number))
-    st.radio("Lesson", list(titles), format_func=titles.__getitem__, **bound)
+def _show_trail(step: Step) -> None:
+    chapter, guesses = course.chapter_of(step), state.visit().owner.lesson.guesses
+    with st.container(key="lesson_trail", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        # A new key for each step closes the list once a chapter is chosen.
+        with st.popover(chapter.title, icon=chapter.icon, type="tertiary", key=f"chapters {step.name}"):
+            for each in CHAPTERS:
+                st.button(each.title, icon=each.icon, type="tertiary", on_click=setter(step=each.steps[0].name))
+        for number, each in enumerate(chapter.steps, 1):
+            look = "here" if each is step else "done" if each.name in guesses else "open"
+            st.button(str(number), key=f"dot_{look}_{number}", help=each.title, on_click=setter(step=each.name))
 
 
-def lab_for(step: Step) -> Lab:
-    lab = Lab(loading.shared_dataset(Source(step.sample)), Settings().set(**step.settings))
-    return lab.set(k=lab.sweep().best_k) if step.at_best_k else lab
+def _ask(step: Step, lab: Lab) -> None:
+    guesses = state.visit().owner.lesson.guesses
+    with st.container(key="lesson_question", gap="xsmall"):
+        st.caption("Take a guess")
+        st.markdown(f"**{step.ask(lab)}**")
+        for place, guess in enumerate(step.guesses):
+            st.button(guess, width="stretch", on_click=guesses.__setitem__, args=(step.name, place))
 
 
-def warm_first_screen() -> None:
-    maps.panel(lab_for(STEPS[1]))
-
-
-def warm_lesson() -> None:
-    """Fills the shared cache with the slow parts, before a class asks for them."""
-    wine = lab_for(STEPS[1])
-    maps.panel(wine.set(scaling="none"), on=wine)
-    for step in STEPS.values():
-        step.answer(lab_for(step))
-    answers.after_committing(lab_for(STEPS[4]))
-
-
-def _welcome() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("k-NN Lab", anchor=False, width="stretch")
-        displays.own_data_link()
-        st.button("Start the lesson", type="primary", on_click=setter(step=1))
-    blocks.lead(
-        "k-nearest neighbours names something new by finding the k most similar known examples and letting them vote.",
-        "Here the examples are wines of three kinds: drag k, and watch the answers change.",
-    )
-    displays.live_map(lab_for(STEPS[1]))
-
-
-def _ask_and_answer(number: int, step: Step) -> None:
-    visit, lab = state.visit(), lab_for(step)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(f"{number}\\. {step.title}", anchor=False, width="stretch")
-        st.button("Back", on_click=setter(step=number - 1))
-        if number + 1 in STEPS:
-            look = "primary" if number in visit.owner.lesson.guesses else "secondary"
-            st.button("Next", on_click=setter(step=number + 1), type=look)  # type: ignore[arg-type]
-    if number not in visit.owner.lesson.guesses:
-        st.container(key="lead_story").markdown(step.story)
-        with st.container(border=True):
-            st.container(key="lead_question").markdown(f"**Take a guess.** {step.question}")
-            with st.container(horizontal=True):
-                for place, guess in enumerate(step.guesses):
-                    st.button(guess, on_click=visit.owner.lesson.guesses.__setitem__, args=(number, place))
-        return
+def _answer(step: Step, lab: Lab, guess: int) -> None:
     answer = step.answer(lab)
-    is_right = visit.owner.lesson.guesses[number] == answer.right_guess
-    badge = ":green-badge[✓ Your guess]" if is_right else ":orange-badge[Not your guess]"
-    st.markdown(f"{step.question} **{step.guesses[answer.right_guess]}.** {badge}", help=step.story)
-    blocks.lead(answer.text)
-    step.display(lab)
-    label = "Open the full page with these settings"
-    navigation.link_with(step.page, label, Source(step.sample), displays.own_k(lab).settings)
+    is_right = guess == answer.right_guess
+    mark = ":green-badge[✓ You were right]" if is_right else f":gray-badge[You said: {step.guesses[guess]}]"
+    with st.container(key="lesson_answer", gap="xsmall"):
+        st.caption(step.ask(lab))
+        st.markdown(f"**{step.guesses[answer.right_guess]}.** {mark}")
+        drawings.show_figures(answer.figures)
+        st.markdown(answer.text)
+
+
+def _lead_on(step: Step, lab: Lab) -> None:
+    following = course.beside(step, 1)
+    with st.container(key="lesson_onward", horizontal=True, vertical_alignment="center"):
+        if step is not RECAP:
+            is_last = step is course.chapter_of(step).steps[-1]
+            label = "Start the lesson" if step is FIRST else "More chapters" if is_last else "Next"
+            st.button(label, type="primary", on_click=setter(step=following.name))
+        if step in (FIRST, RECAP):
+            navigation.link_to("data", "Use your own CSV", icon=":material/upload_file:")
+        step.show_link(lab, "Open the full page")
+
+
+def _offer_chapters() -> None:
+    guesses = state.visit().owner.lesson.guesses
+    st.header("Go further, in any order", anchor=False)
+    with st.container(key="lesson_chapters"):
+        for chapter in CHAPTERS[1:]:
+            done = sum(step.name in guesses for step in chapter.steps)
+            with st.container(border=True, gap="xsmall", height="stretch"):
+                st.subheader(f"{chapter.icon} {chapter.title}", anchor=False)
+                st.markdown(chapter.summary)
+                st.caption(counted(len(chapter.steps), "step") + f" · {done} done" * bool(done))
+                first = chapter.steps[0]
+                st.button(f"Begin: {first.title}", on_click=setter(step=first.name))

@@ -26,13 +26,19 @@ def set_k(k: int) -> None:
 
 
 def panel(
-    lab: Lab, title: str = "", *, k: int | None = None, on: Lab | None = None, other_ks: tuple[int, ...] = ()
+    lab: Lab,
+    title: str = "",
+    *,
+    k: int | None = None,
+    on: Lab | None = None,
+    other_ks: tuple[int, ...] = (),
+    scored: bool = True,
 ) -> Panel:
     """The lab's model with its score. `k` fixes k; `on` lends the surface of another model of the same rows."""
     owner, k = on or lab, k and min(k, lab.sizes[0])
     look = replace(look_for(owner, *other_ks, k or lab.k), refit=lab.settings.refit and on is None)
     picture = compute(pictures.map_picture, *owner.setup, look, lab.spec)
-    return Panel(picture, map_words.title(picture.painter), scores.of_picture(lab, picture), k, title)
+    return Panel(picture, map_words.title(picture.painter), scores.of_picture(lab, picture) if scored else None, k, title)
 
 
 def linear_panel(lab: Lab, title: str = "") -> Panel:
@@ -49,13 +55,19 @@ def noisy_panel(lab: Lab, kind: str, level: float, *, title: str = "After", mark
 
 
 def live_map(
-    lab: Lab, key: str, *, on_k: Callable[[int], None] = set_k, picked: Pick | None = None, details: bool = True
+    lab: Lab,
+    key: str,
+    *,
+    on_k: Callable[[int], None] = set_k,
+    picked: Pick | None = None,
+    details: bool = True,
+    shown: Panel | None = None,
 ) -> None:
     """One map with its k slider. `picked` is explained until the visitor clicks something else.
 
-    Without `details`, a click is answered beside the map alone.
+    Without `details`, a click is answered beside the map alone. `shown` is the lab's own panel, restyled.
     """
-    shown, picks = panel(lab), state.visit().picks
+    shown, picks = shown or panel(lab), state.visit().picks
     picture = _picture(shown)
     rows, surface = lab.data.digest, f"{lab.data.digest} {picture.painter.view.frame}"
 
@@ -69,9 +81,9 @@ def live_map(
     if pick:
         why, origin, subject = _explain(lab, picture, pick)
         brief = "The spot that you clicked" if pick.row is None else f"Line {lab.data.lines[pick.row]}"
-        shown = replace(shown, links=component.neighbour_links(picture, why, origin, brief))
-    hint = _HINT if details else "Point at the map, or touch it, to see the nearest rows."
-    component.show(key, [shown], lab.k, on_event, reveal=lab.settings.reveal, hint=hint)
+        shown = replace(shown, links=component.neighbour_links(picture, why, origin, pick.name or brief))
+    hint = _HINT if details else "Point at the map, or touch it, to see the nearest neighbours."
+    component.show(key, [shown], lab.k, on_event, reveal=lab.settings.reveal, hint="" if shown.is_asking else hint)
     if pick and details:
         inspector.inspect(why.at(min(lab.k, why.k)), subject, reveal=lab.settings.reveal)
     if details:

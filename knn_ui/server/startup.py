@@ -51,7 +51,7 @@ def _prepare_first_page() -> None:
     from threadpoolctl import threadpool_limits
 
     from knn_ui.frame import shell  # noqa: F401
-    from knn_ui.lesson.walk import warm_first_screen
+    from knn_ui.lesson.course import warm_first_screen
     from knn_ui.server import kernels
 
     threadpool_limits(1, "blas")  # visitors are threads already, and idle BLAS threads spin
@@ -60,7 +60,7 @@ def _prepare_first_page() -> None:
 
 
 def _prepare_the_rest() -> None:
-    from knn_ui.lesson.walk import warm_lesson
+    from knn_ui.lesson.course import warm_lesson
     from knn_ui.server import kernels
 
     kernels.load()

@@ -48,9 +48,8 @@ class Work:
 class Progress:
     """Through the lesson."""
 
-    guesses: dict[int, int] = field(default_factory=dict)  # for each step
-    ks: dict[int, int] = field(default_factory=dict)  # for each step
-    committed: bool = False  # to a k
+    guesses: dict[str, int] = field(default_factory=dict)  # for each step
+    ks: dict[str, int] = field(default_factory=dict)  # for each step
 
 
 @dataclass(eq=False)

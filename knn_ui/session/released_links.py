@@ -21,6 +21,8 @@ ALIASES: dict[tuple[str, str], dict[str, str]] = {
     ("verdict", "time"): {"choose_k": "more"},
     ("predict", "report"): {"predict": "code"},
 }
+_STEPS_OF_1 = "wine", "code", "wine", "wine-scaling", "wine-k", "weights", "junk", "tumours", "checklist"
+ALIASES |= {("step", str(number)): {"step": name} for number, name in enumerate(_STEPS_OF_1)}
 
 OF_THIS_RELEASE = {"v": ["2"]}  # in every address that the app writes
 

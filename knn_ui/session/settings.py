@@ -42,6 +42,29 @@ _METRICS = {
     "gower": "Gower (for mixed columns)",
 }
 
+_STEPS = {
+    "start": "Ask the neighbours",
+    "vote": "Which species?",
+    "islands": "One voter, or many?",
+    "units": "Grams against millimetres",
+    "best-k": "Choosing k",
+    "recap": "That is k-NN",
+    "wine": "Thirteen measurements",
+    "wine-scaling": "Trap 1: raw units",
+    "wine-k": "Trap 2: choosing k",
+    "test-rows": "One look at the test rows",
+    "weights": "Trap 3: weighted votes",
+    "junk": "Trap 4: useless columns",
+    "checklist": "The checklist",
+    "tumours": "One column too many",
+    "confidence": "How sure is a vote?",
+    "rare": "The rare class",
+    "amounts": "Predicting an amount",
+    "dimensions": "Too many dimensions",
+    "shuffling": "When shuffling cheats",
+    "code": "Write it yourself",
+}
+
 # These are fields of ModelSpec and SplitPlan, which hold their types and defaults.
 _OF_THE_MODEL = {
     "scaling": Option(
@@ -119,7 +142,7 @@ class Settings:
     pictures: str = setting("png", "A chart's camera saves", {"png": "PNG", "svg": "SVG"})
 
     # Lesson
-    step: int = setting(0, "Step", bounds=(0, 8), page="")
+    step: str = setting("start", "Step", _STEPS, page="")
 
     # Boundary
     boundary: str = setting(

@@ -42,6 +42,7 @@ class Pick:
     row: int | None = None
     spot: tuple[float, float] | None = None
     surface: str = ""
+    name: str = ""  # of a spot that nobody clicked
 
 
 @dataclass

@@ -33,6 +33,8 @@ class Panel:
     marked: Ints | None = None  # rows to flag
     marked_as: str = ""
     links: dict[str, Any] | None = None
+    is_plain: bool = False  # for a beginner: no test rows, and no line numbers
+    is_asking: bool = False  # the rows alone, and a question mark where the links start
 
 
 def neighbour_links(picture: MapPicture, why: Explanation, origin: Sequence[float], subject: str) -> dict[str, Any]:
@@ -91,6 +93,8 @@ def _describe_panel(panel: Panel, url: str, reveal: bool) -> dict[str, Any]:
         "marked": [] if panel.marked is None else np.flatnonzero(np.isin(drawn, panel.marked)).tolist(),
         "markedAs": panel.marked_as,
         "links": panel.links,
+        "isPlain": panel.is_plain,
+        "isAsking": panel.is_asking,
     }
 
 

@@ -27,6 +27,7 @@ class Score:
     held_out: Floats  # by cross-validation, for k = 1, 2, ...
     training: Floats | None = None
     is_estimate: bool = False
+    about: str = ""  # in place of the measure's name and its rows
 
     def describe(self, ks: Sequence[int]) -> dict[str, Any]:
         curves = [self._curve("Cross-validation", MAIN, self.held_out, ks)]
@@ -34,7 +35,7 @@ class Score:
         drawn = np.concatenate([curve["values"] for curve in curves])
         return {
             "name": self.measure.label,
-            "about": f"{self.measure.title}, {'estimated ' * self.is_estimate}by cross-validation",
+            "about": self.about or f"{self.measure.title}, {'estimated ' * self.is_estimate}by cross-validation",
             "curves": curves,
             "ends": [[float(end), self.measure.format(end)] for end in (drawn.min(), drawn.max())],
         }

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from knn_ui.lesson.steps import STEPS
-from knn_ui.session.settings import OPTIONS
 from tests import oracles
 from tools.browsing import choose, download, main_text, press, settle, upload, visit
 from tools.serving import serve
@@ -117,24 +115,6 @@ def test_odd_names_appear_as_typed_on_every_page(page, url, tmp_path):
         assert [name for name in names if name not in shown] == [], steps
         assert not page.get_by_test_id("stMain").locator("img, .katex, em").count()
     assert not [address for address in fetched if "x.png" in address]
-
-
-def take_the_lesson(page):
-    press(page, "Start the lesson")
-    for number, step in STEPS.items():
-        press(page, step.guesses[1])
-        assert "Open the full page" in main_text(page) and not page.get_by_test_id("stAlert").count()
-        if number < len(STEPS):
-            press(page, "Next")
-    assert "passes 4 of the five" in main_text(page)
-
-
-def test_the_lesson_leads_to_the_full_page_with_the_same_settings(page, url):
-    visit(page, url)
-    take_the_lesson(page)
-    press(page, "Open the full page with these settings")
-    assert "k = 22, the model gets 53 of 54" in main_text(page)
-    expect(page.get_by_role("spinbutton", name=OPTIONS["k"].label)).to_have_value("22")
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(page, url, tmp_path):

@@ -16,12 +16,12 @@ function legendEntries(scenes) {
   for (const { picture: each, panel: { markedAs }, step } of scenes) {
     if (each.curves) note(each.curves.name, lineSwatch({ stroke: each.curves.colour, width: 2.6 }));
     for (const guide of each.guides) note(guide.name, lineSwatch(guideStyle(guide, theme)));
-    if (picture.test.spots.length) {
+    if (picture.test.spots.length && !panel.isPlain) {
       const hidden = each.ramp ? "test row, value hidden" : "test row, label hidden";
       note(panel.revealed ? "test row (hollow)" : hidden, shaped(panel.revealed ? 4.5 : 3, "circle", { fill: paper, stroke: quiet }));
     }
     if (each.rings?.some((rings) => rings.length)) note("picture and model disagree", shaped(7, "circle", { stroke: ink, width: 1.3 }));
-    if (each.hasTies && step >= 0) note("tied vote", (pen, [x, y]) => pen.path([-11, -5, 1].map((d) => `M${x + d + 2} ${y + 5}l8-10`).join(""), { stroke: quiet }));
+    if (each.hasTies && step >= 0 && !panel.isAsking) note("tied vote", (pen, [x, y]) => pen.path([-11, -5, 1].map((d) => `M${x + d + 2} ${y + 5}l8-10`).join(""), { stroke: quiet }));
     if (markedAs) note(markedAs, shaped(7, "square", { stroke: FLAG, width: 1.4 }));
   }
   return [...entries.values()];

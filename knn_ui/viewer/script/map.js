@@ -61,17 +61,17 @@ class MapFigure {
     this.#drawAnswers(this.#pen(this.answers));
     const { score } = panel, figure = score?.curves[0].texts[step];
     this.heading.replaceChildren();
-    const name = panel.name || (this.viewer.data.panels.some((each) => each.k) ? `k = ${k}` : "");
-    if (name) this.heading.append(add(this.heading, "strong", { textContent: `${name}: ` }));
+    const name = panel.name || (!panel.isAsking && this.viewer.data.panels.some((each) => each.k) ? `k = ${k}` : "");
+    if (name) this.heading.append(add(this.heading, "strong", { textContent: score ? `${name}: ` : name }));
     if (figure) this.heading.append(add(this.heading, "b", { textContent: figure }), ` ${score.about}`);
     else if (score) this.heading.append("No score: the folds have fewer rows than this k");
-    this.title.textContent = step < 0 || picture.isSmooth ? panel.title : `k = ${k} · ${panel.title}`;
+    this.title.textContent = step < 0 || picture.isSmooth || !panel.title ? panel.title : `k = ${k} · ${panel.title}`;
     this.trust.textContent = picture.trust?.[step] ?? "";
     this.canvas.ariaLabel = `Decision map. ${this.title.textContent}. Arrow keys move a cursor, Enter clicks, plus and minus zoom.`;
   }
 
   #drawAnswers(pen) {
-    drawAnswers(pen, this.scene);
+    if (!this.panel.isAsking) drawAnswers(pen, this.scene);
     drawRings(pen, this.scene);
     drawAxes(pen, this.scene);
   }
@@ -79,6 +79,7 @@ class MapFigure {
   // After a move of the pointer. Returns what is lit.
   light() {
     const { scene, viewer: { pointer, pointedAt, maps, data } } = this, pen = this.#pen(this.canvas);
+    if (this.panel.isAsking) return drawQuestion(pen, scene);
     const pointed = pointer && probeNear(scene, pointer), probe = pointed ?? probeOfClick(scene);
     this.plot.classList.toggle("lit", Boolean(probe?.to.length));
     if (probe) drawProbe(pen, scene, probe);
@@ -86,13 +87,14 @@ class MapFigure {
     const [under] = pointer && pointedAt === this && data.hint ? stackAt(scene, scene.toScreen(pointer), REACH.mouse) : [];
     if (under) pen.path(marker(under.at, scene.radius + 4), { stroke: scene.theme.accent, width: 2 });
     if (this.cursor && !pointed) pen.path(marker(scene.toScreen(this.cursor), 8, "cross"), { fill: scene.theme.paper, stroke: scene.theme.ink, width: 1.5 });
-    return pointed && under ? { ...probe, subject: `At the pointer, beside line ${under.line}` } : probe;
+    return pointed && under && !this.panel.isPlain ? { ...probe, subject: `At the pointer, beside line ${under.line}` } : probe;
   }
 
   drawAll(pen) {
     const probe = probeOfClick(this.scene);
     this.#drawAnswers(pen);
     drawMarkers(pen, this.scene);
-    if (probe) drawProbe(pen, this.scene, probe);
+    if (this.panel.isAsking) drawQuestion(pen, this.scene);
+    else if (probe) drawProbe(pen, this.scene, probe);
   }
 }

@@ -54,6 +54,13 @@ function drawProbe(pen, scene, { from, to, targets, answer }) {
   pen.path(marker(start, 3.6 * scale), { fill: colour });
 }
 
+function drawQuestion(pen, { panel, toScreen, theme }) {
+  const at = toScreen(inFrame(panel.links.from));
+  pen.path(marker(at, 19 * theme.scale), { fill: theme.accent, opacity: 0.22 });
+  pen.path(marker(at, 10 * theme.scale), { fill: theme.accent, stroke: theme.paper, width: 1.5 });
+  pen.text("?", at, { align: "middle", colour: theme.paper, bold: true, scale: 1.15 });
+}
+
 function answerText({ ramp, classes, cell }, answer) {
   return ramp ? amountText(answer) : classes[answer & cell.classBits].short + (answer >= cell.tied ? " (a tie)" : "");
 }

@@ -1,7 +1,7 @@
 // The viewer: one or two maps, the slider that they share, and what goes to and from the server.
 
 const viewers = new WeakMap();
-const CLOSEST_ZOOM = 1 / 8;
+const CLOSEST_ZOOM = 1 / 8, ASKING_ZOOM = 0.4;
 
 export default function ({ parentElement, data, setStateValue }) {
   if (!viewers.has(parentElement)) viewers.set(parentElement, new Viewer(parentElement));
@@ -43,6 +43,10 @@ class Viewer {
     if (!this.dragging && this.sentK === undefined) this.k = data.k;
     const axes = JSON.stringify(loaded[0].axes), links = JSON.stringify([data.panels[0].links?.from, data.panels[0].links?.row]);
     if (axes !== this.axes) Object.assign(this, { zoom: { x: 0, y: 0, span: 1 }, aspect: loaded[0].aspect });
+    if (axes !== this.axes && data.panels[0].isAsking) {
+      const [x, y] = data.panels[0].links.from.map((unit) => unit - ASKING_ZOOM / 2);
+      this.zoom = { x, y, span: ASKING_ZOOM };
+    }
     if (links !== this.links) this.pointer = null; // the answer to a click takes over
     Object.assign(this, { data, axes, links, ks: (loaded.find((each) => !each.isSmooth) ?? loaded[0]).ks });
     if (this.maps.length !== loaded.length) {
@@ -56,7 +60,7 @@ class Viewer {
     this.root.style.setProperty("--scale", data.scale);
     this.control.hidden = !this.ks.length || data.panels.every((panel, i) => panel.k || loaded[i].isSmooth);
     this.scores.hidden = loaded.length > 1 || !data.panels[0].score;
-    this.card.hidden = loaded.length > 1;
+    this.card.hidden = loaded.length > 1 || data.panels[0].isAsking;
     this.slider.max = this.ks.length - 1;
     this.slider.value = this.ks.indexOf(this.k);
     this.resizes.observe(this.row);
