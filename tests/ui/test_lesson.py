@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from sklearn.model_selection import GroupKFold, KFold, cross_val_score, train_test_split
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -110,10 +110,11 @@ def test_a_link_of_release_1_opens_the_step_with_its_figures(number, figure):
 def test_the_penguins_figures_are_scikit_learns_and_the_full_pages(name, ks, scaled):
     step = STEPS[name]
     lab, full = step.lab(), loading.shared_dataset(step.source)
-    X, _, y, _ = train_test_split(full.X, full.y, test_size=0.3, random_state=0, stratify=full.y)
+    folds = [(fold.fit, fold.score) for fold in lab.split.folds]
     for (figure, _), k, is_scaled in zip(step.answer(lab).figures, ks, scaled, strict=True):
         model = make_pipeline(*[StandardScaler()] * is_scaled, KNeighborsClassifier(k))
-        assert float(figure[:-1]) / 100 == pytest.approx(cross_val_score(model, X, y).mean(), abs=0.025)
+        theirs = cross_val_score(model, full.X, full.y, cv=folds).mean()
+        assert float(figure[:-1]) / 100 == pytest.approx(theirs, abs=0.005)  # equal distances can swap a row
     np.testing.assert_array_equal(Lab(full, lab.settings).sweep().scores, lab.sweep().scores)
 
 

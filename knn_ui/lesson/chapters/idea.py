@@ -74,8 +74,8 @@ class Vote(Start):
 class Islands(OnPenguins):
     name = "islands"
     story = (
-        "A harder task: male or female, from the bill alone. With k = 1, every unusual penguin gets an **island** of its "
-        "own. With k = {lab.k}, it is outvoted.\n\n"
+        "A harder task: male or female, from the bill alone. With k = 1, every unusual penguin gets an **island** of "
+        "its own. With k = {lab.k}, it is outvoted.\n\n"
         "To test a map, we hide some penguins and see whether it names them right."
     )
     question = "Which map is right more often on hidden penguins?"
