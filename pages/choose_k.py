@@ -65,7 +65,7 @@ def bias_and_variance(lab: Lab) -> None:
         offer_a_truth(lab, "Show them on simulated data", primary=True)
         blocks.note(meanings)
         return
-    rows = lab.sizes[0]
+    rows = max(lab.sizes[0], bias.FEWEST_ROWS)
     k_max, draws = bias.affordable_size(lab.data, lab.spec, rows, lab.reach)
     parts = compute(knn.bias_variance, lab.data, lab.spec, k_max, draws, rows=rows, seed=lab.plan.seed)
     blocks.lead(words.bias_and_variance(parts))

@@ -21,6 +21,14 @@ def kind_menu(lab: Lab) -> str:
     return kind
 
 
+def on_few_folds(lab: Lab) -> Lab:
+    """For experiments that fit a slow model in every fold."""
+    if lab.plan.scheme != "loo":
+        return lab
+    blocks.note(f"Leave-one-out would take minutes here, so this uses {lab.plan.folds} folds.")
+    return lab.set(scheme="kfold")
+
+
 def score(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = kind_menu(lab)
@@ -31,7 +39,7 @@ def score(lab: Lab) -> None:
             st.space("stretch")
             reveal_button(lab, "Score on the test rows")
     if chart == "cures":
-        noise.show_cures(affordable(lab, "cures"))
+        noise.show_cures(affordable(on_few_folds(lab), "cures"))
         return
     lab = lab.set(reveal=False) if chart == "ks" else lab
     lab = affordable(lab, kind, Workload.of_noise(kind, noise.draws_for(lab)))
@@ -65,7 +73,7 @@ def more_dimensions(lab: Lab) -> None:
         f"dimensions {counts[0]}", dimensions.features_shown(lab), lambda new: state.visit().change(dimensions=new)
     )
     st.select_slider("Features, with junk columns added", counts, width=560, **bound)
-    dimensions.show_dimensions(affordable(lab, "dimensions"))
+    dimensions.show_dimensions(affordable(on_few_folds(lab), "dimensions"))
     blocks.note(
         words.KINDS["junk_columns"].about,
         "Here every column counts: none is dropped or given a weight. The Score tab shows what such cures do.",

@@ -16,7 +16,7 @@ from knn_core.spec import K_MAX, ModelSpec
 from knn_core.tasks.mean import means_for_every_k
 
 DRAWS, PLACES = 200, 200
-_FEWEST_DRAWS = 20
+FEWEST_ROWS, _FEWEST_DRAWS = 4, 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,8 +101,8 @@ def bias_variance(
     (0.09, [0.09, 0.03, 0.01])
     """
     truth, rows = truth_of(data), data.n_rows if rows is None else rows
-    if draws < 2 or rows < 4:
-        raise KnnError(f"Variance needs at least 2 draws of 4 rows, not {draws} of {rows}.")
+    if draws < 2 or rows < FEWEST_ROWS:
+        raise KnnError(f"Variance needs at least 2 draws of {FEWEST_ROWS} rows, not {draws} of {rows}.")
     k_max, places = ks.capped(k_max, rows), truth.draw(PLACES, (seed, 2))[0]
     expected, generator = truth.mean(places), np.random.default_rng((seed, 3))
     total, squares, errors = np.zeros((3, PLACES, k_max))

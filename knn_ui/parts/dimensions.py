@@ -19,10 +19,7 @@ def features_shown(lab: Lab) -> int:
 
 
 def curse(lab: Lab) -> Curse:
-    setup, draws = (
-        (lab.data, on_all_columns(lab.spec), lab.plan),
-        3 if is_small(lab) and lab.plan.scheme != "loo" else 1,
-    )
+    setup, draws = (lab.data, on_all_columns(lab.spec), lab.plan), 3 if is_small(lab) else 1
     return compute(knn.curse_of_dimensions, *setup, lab.settings.k_max, draws, measure=lab.measure.name)
 
 

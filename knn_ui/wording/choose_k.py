@@ -20,6 +20,11 @@ from knn_ui.wording.text import counted, runs
 
 def best_k(sweep: Sweep, guessing: float | None = None) -> str:
     measure, score = sweep.measure, sweep.measure.format(sweep.best_score)
+    if measure.of_one_class and guessing == measure.perfect:
+        return (
+            f"The highest {measure.title} is at k = {sweep.best_k}: about {score}. That is by cross-validation. "
+            f"Always guessing the class scores {measure.format(guessing)}, so choose k by F1 or balanced accuracy."
+        )
     verdict = "" if guessing is None else standing(sweep.best_score, guessing, measure)
     beside = "" if guessing is None else f", {verdict} {sweep.task.rivals['constant']} ({measure.format(guessing)})"
     if verdict == "no better than":
