@@ -159,8 +159,8 @@ class Clusters(Truth):
         """(2, cells) each class's share of its rows in each cell of a fine grid."""
         cells = _CELLS * (40 if self.n_informative == 1 else 1)
         across, *up = (
-            np.diff(ndtr((np.linspace(*ends, cells + 1) - self.centres[..., [axis]]) / self._spread))
-            for axis, ends in enumerate(self._ends(7))
+            np.diff(ndtr((np.linspace(low, high, cells + 1) - self.centres[..., [axis]]) / self._spread))
+            for axis, (low, high) in enumerate(self._ends(7))
         )
         masses = across.transpose(0, 2, 1) @ up[0] if up else across.sum(axis=1)
         return masses.reshape(2, -1) / self.centres.shape[1]

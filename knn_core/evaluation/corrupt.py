@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
@@ -105,10 +105,11 @@ def noise_kinds(data: Rows) -> list[str]:
     return [name for name, kind in NOISE_KINDS.items() if kind.spoils_targets_of in (None, data.task)]
 
 
-def kind_for(data: Rows, wanted: str) -> str:
+def kind_for(data: Rows, wanted: str) -> NoiseName:
     """That kind; or, where it spoils the other task's targets, one that spoils these."""
     kinds = noise_kinds(data)
-    return wanted if wanted in kinds else next(kind for kind in kinds if NOISE_KINDS[kind].spoils_targets_of)
+    of_targets = next(kind for kind in kinds if NOISE_KINDS[kind].spoils_targets_of)
+    return cast(NoiseName, wanted if wanted in kinds else of_targets)
 
 
 def spoil(split: Split, spec: ModelSpec, kind: str, level: float, draw: int = 0) -> Spoiled:

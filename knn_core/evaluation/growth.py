@@ -98,9 +98,8 @@ def fresh_learning_curve(
     each = _FRESH_TRAINING + _FRESH_SCORED
     will_need(sets * each * len(data.features) * BYTES_A_CELL)
     drawn = rows_like(data, truth.draw(sets * each, (0, 5)))
-    folds = [
-        Fold(*np.split(rows, [_FRESH_TRAINING]), batch) for batch, rows in enumerate(drawn.lines.reshape(sets, -1))
-    ]
+    by_set = enumerate(drawn.lines.reshape(sets, -1))
+    folds = [Fold(rows[:_FRESH_TRAINING], rows[_FRESH_TRAINING:], batch) for batch, rows in by_set]
     return _halving(drawn, with_interest_fixed(data, spec), folds, k_max, task_of(data).measure(measure), 1)
 
 

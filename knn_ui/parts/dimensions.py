@@ -13,9 +13,10 @@ from knn_ui.wording import noise as words
 
 
 def features_shown(lab: Lab) -> int:
-    """The least count on offer that reaches the setting."""
+    """The least count on offer that reaches the setting. Until that is set, one with enough junk to tell."""
     counts = feature_counts(lab.data)
-    return next((count for count in counts if count >= lab.settings.dimensions), counts[-1])
+    wanted = lab.settings.dimensions or max(50, 1.5 * counts[0])
+    return next((count for count in counts if count >= wanted), counts[-1])
 
 
 def curse(lab: Lab) -> Curse:

@@ -8,7 +8,8 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core import NoiseCurve
-from knn_core.evaluation.corrupt import kind_for
+from knn_core.arrays import Floats
+from knn_core.evaluation.corrupt import NoiseName, kind_for
 from knn_core.evaluation.dimensions import distances_with_junk, on_all_columns
 from knn_core.evaluation.noise import linear_noise_curve
 from knn_ui.charts import noise as charts
@@ -21,7 +22,7 @@ from knn_ui.wording.text import counted
 _SMALL_CELLS = 20_000
 
 
-def kind_of(lab: Lab) -> str:
+def kind_of(lab: Lab) -> NoiseName:
     return kind_for(lab.data, lab.settings.kind)
 
 
@@ -85,7 +86,7 @@ def show_cures(lab: Lab) -> None:
     )
 
 
-def _show_with_table(lab: Lab, lines: dict[str, NoiseCurve], columns: dict[str, object]) -> None:
+def _show_with_table(lab: Lab, lines: dict[str, NoiseCurve], columns: dict[str, Floats]) -> None:
     table = pd.DataFrame({"level": next(iter(lines.values())).levels, **columns})
     picture, numbers = st.columns([5, 3], vertical_alignment="center")
     with picture:

@@ -233,7 +233,7 @@ class Settings:
         {"linear": "k-NN and the linear model", "ks": "Every k", "cures": "Cures for junk columns"},
         page="noise",
     )
-    dimensions: int = setting(50, "Features, with junk columns added", bounds=(1, 4000), page="noise")
+    dimensions: int = setting(0, "Features, with junk columns added", bounds=(0, 4000), page="noise")
     kind: str = setting(
         "junk_columns",
         "Kind of noise",
