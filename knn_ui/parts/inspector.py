@@ -16,7 +16,7 @@ def inspect(why: Explanation, subject: str, *, what_if: bool = True, reveal: boo
     """`subject` names what was asked about, as a sentence of plain text. `reveal` shows a test row's target."""
     data = why.model.data
     st.header("Why this prediction", anchor=False)
-    blocks.lead(subject, map_words.answer(why), key="_vote")
+    blocks.lead(map_words.answer(why), subject, key="_vote")
     _neighbours(why, "The neighbours, nearest first", reveal or why.leave_out in why.model.rows)
     meters = [markup.vote_meters(data.classes, why.tally().share)] if data.classes else []
     meters += [markup.distance_meters(parts)] if len(parts := why.distance_shares()) > 1 else []
@@ -38,7 +38,7 @@ def _what_if(why: Explanation) -> None:
     edits = state.visit().drafts.setdefault(key, {})
     typed = row_form(data, data.decode(why.values).iloc[0].to_dict(), key, typed=edits)
     changed = why.with_values(np.where([name in edits for name in data.features], typed, why.values))
-    blocks.lead("With these values:", map_words.answer(changed), key="_what_if")
+    blocks.lead(f"With these values: {map_words.answer(changed)}", key="_what_if")
     _neighbours(changed, "The neighbours for these values")
 
 

@@ -46,7 +46,8 @@ def sketchpad(lab: Lab) -> None:
             "CSV", sketch.to_csv, "sketch.csv", "text/csv", icon=":material/download:", on_click="ignore"
         )
     own, k = _as_dataset(sketch), min(lab.settings.k, len(sketch.points))
-    empty = "Add points of two classes to get a boundary, or choose Amount to draw a curve"
+    empty = "Add more points to get a curve" if sketch.is_curve else "Add points of two classes to get a boundary"
+    empty += "" if sketch.points else ", or choose Amount to draw a curve"
     panel = _panel(own, lab.settings, k) if own else Panel(bare_sketch_picture(sketch), empty)
     hints = {
         "add": "Click to add a point. Its height is the amount."

@@ -89,8 +89,12 @@ def about_row(model: Model, row: int, reveal: bool) -> str:
 
 
 def about_spot(painter: Painter) -> str:
-    is_blend = painter.view.kind in ("pca", "lda") and any(painter.model.data.categories) and not painter.refit
-    return "The spot that you clicked" + " blends categories; the table shows the strongest" * is_blend + "."
+    kind, spot = "" if painter.refit else painter.view.kind, "This is for the spot that you clicked"
+    if kind == "unfolded":
+        return f"{spot}, which stands for the row that is drawn closest to it."
+    if kind in ("pca", "lda") and any(painter.model.data.categories):
+        return f"{spot}, which blends categories; the table shows the strongest."
+    return f"{spot}."
 
 
 def answer(why: Explanation) -> str:
