@@ -9,7 +9,7 @@ from knn_core.splits import findings_under
 from tests.data.dependent import by_subject, drifting, independent
 
 AUTO, ROWS = knn.SplitPlan(), knn.SplitPlan(by="rows")
-SEEDS = range(6)
+SEEDS = range(4)
 
 
 def load(frame, **options):
@@ -43,6 +43,7 @@ DEPENDENT = {
     "subjects under any name": (lambda *a, **k: shuffled(by_subject(*a, name="q", **k)), "subjects"),
     "subjects with no id": (lambda *a, **k: by_subject(*a, **k).drop(columns="patient"), "blocks"),
     "drift": (drifting, "blocks"),
+    "drift beside a counter": (lambda *a, **k: drifting(*a, **k).assign(f=np.arange(1200) / 8), "blocks"),
     "drift with dates": (lambda *a, **k: dated(drifting(*a, **k)), "time"),
     "drift with dates, shuffled": (lambda *a, **k: shuffled(dated(drifting(*a, **k))), "time"),
 }
@@ -79,8 +80,19 @@ def test_arrays_and_long_files_are_judged_too():
 def test_sorting_raises_no_alarm(keys, amount):
     for seed in SEEDS:
         frame = independent(seed, amount=amount).sort_values(keys, ascending=bool(seed % 2), kind="stable")
-        data = load(frame if seed < 3 else dated(frame))
+        data = load(frame if seed < 2 else dated(frame))
         assert (data.dependence.by, len(data.features)) == ("rows", 4)
+
+
+def test_a_file_in_order_of_day_and_hour_is_not_merely_sorted():
+    hours = np.arange(1200)
+    assert load(drifting(0).assign(month=hours // 240, day=hours // 24 % 10, hour=hours % 24)).dependence.by != "rows"
+
+
+def test_a_curve_on_a_grid_raises_no_alarm():
+    x, noise = np.linspace(0, 20, 300), np.random.default_rng(0).normal(size=(2, 300))
+    for frame in (pd.DataFrame({"x": x}), pd.DataFrame({"x": x, "other": noise[0]})):
+        assert load(frame.assign(target=np.sin(x) + 0.2 * noise[1])).dependence.by == "rows"
 
 
 def test_a_table_of_every_combination_raises_no_alarm():

@@ -72,7 +72,9 @@ def _as_found(columns: list[Column], features: list[Column], target: Column, unf
             moments = times.times_in(column)
             if fall := fall_along_order(Probe.of(others, target, np.argsort(moments, kind="stable"))):
                 return _by_time(column, moments, fall)
-    if not (fall := fall_along_order(in_order, [at for at, column in enumerate(features) if column in running])):
+    spelled_out = times.parts_of_a_date(features)
+    ticking = [at for at, column in enumerate(features) if column in running or column in spelled_out]
+    if not (fall := fall_along_order(in_order, ticking)):
         return Judgement()
     if running:
         return _by_time(running[0], times.times_in(running[0]), fall)

@@ -17,6 +17,7 @@ LEAST_FALL, LEAST_FALL_OF_R2 = 0.05, 0.08  # a little is lost on any unseen stre
 
 def fall_along_order(probe: Probe, clocks: Collection[int] = ()) -> Fall | None:
     """The fall on unseen stretches, where the order matters. Being sorted by one of the `clocks` excuses nothing."""
+    probe = probe if clocks else _without_counters(probe)
     if not probe.can_judge:
         return None
     in_order = np.arange(probe.n_rows)
@@ -28,6 +29,16 @@ def fall_along_order(probe: Probe, clocks: Collection[int] = ()) -> Fall | None:
         return None
     fall = probe.fall(runs_of_rows(probe.strata, FOLDS))
     return fall if fall.exceeds(LEAST_FALL if probe.has_classes else LEAST_FALL_OF_R2) else None
+
+
+def _without_counters(probe: Probe) -> Probe:
+    """A feature that ticks along in equal steps was not sorted by: it counts the rows, and would hide their drift."""
+    if not probe.can_judge:
+        return probe
+    steps = np.diff(np.nan_to_num(probe.X), axis=0)
+    usual = np.median(steps, axis=0)
+    ticks = (np.abs(steps - usual) < 0.3 * np.abs(usual)).mean(axis=0) > 0.95
+    return probe.without(np.flatnonzero(ticks & ~probe.is_category)) if ticks.any() else probe
 
 
 def _closer(probe: Probe, order: Ints, than: Ints) -> bool:

@@ -75,8 +75,8 @@ class Probe:
     def strata(self) -> Ints:
         return self.y if self.has_classes else np.zeros(self.n_rows, np.int64)
 
-    def without(self, feature: int) -> "Probe":
-        return replace(self, X=np.delete(self.X, feature, axis=1), is_category=np.delete(self.is_category, feature))
+    def without(self, features: Ints) -> "Probe":
+        return replace(self, X=np.delete(self.X, features, axis=1), is_category=np.delete(self.is_category, features))
 
     @cached_property
     def nearest_other(self) -> Ints:

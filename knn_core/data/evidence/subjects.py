@@ -26,7 +26,8 @@ SUBJECT_WORDS = {
 FILLERS = ID_WORDS | {"number", "no", "nr", "nbr", "num", "code", "name", "key"}
 # What points to a column: its name; a layout of one row for each value and occasion; being an id; or only the scores.
 Sign = Literal["name", "panel", "id", "none"]
-FEWEST: dict[Sign, int] = {"name": 3, "id": 5, "panel": 10, "none": 10}  # subjects
+FEWEST: dict[Sign, int] = {"name": 3, "id": 5, "panel": 10, "none": 6}  # subjects
+MANY = 10  # subjects; fewer could be the levels of a plain category
 PANEL_ROWS = 5000
 MOST_MEASURED = 3
 # An ordinary feature is taken for a subject only on strong evidence, since it then stops being a feature.
@@ -146,7 +147,7 @@ def _suspects(
 
 def _is_plain(subjects: Subjects, column: Column, target: Column, sign: Sign, is_no_feature: bool) -> bool:
     """Whether these are subjects whatever the scores say."""
-    is_many, is_repeated = subjects.count >= FEWEST["none"], len(subjects.codes) >= 2 * subjects.count
+    is_many, is_repeated = subjects.count >= MANY, len(subjects.codes) >= 2 * subjects.count
     if sign == "name" and is_repeated and not subjects.is_stem and (is_no_feature or is_many):
         return True
     return is_many and _decide_the_target(subjects, column, target, sign != "none")
@@ -177,8 +178,13 @@ def _decide_the_target(subjects: Subjects, column: Column, target: Column, is_id
         return False
     if is_id or column.labels is not None:
         return True
-    # A measurement can settle the target too, but its values do not each stand in one piece of the file.
-    return target.labels is not None and int(np.count_nonzero(np.diff(subjects.codes))) < subjects.count
+    if target.labels is None:
+        return False
+    # A measurement can settle the class too, but the class does not then change back and forth as it grows.
+    firsts = np.unique(column.values, return_index=True)[1]
+    turns, pieces = np.count_nonzero(np.diff(target.values[firsts])), 1 + np.count_nonzero(np.diff(subjects.codes))
+    is_numbering = np.ptp(column.present) < 2 * subjects.count
+    return bool((is_numbering and turns > 2 * len(target.labels)) or pieces == subjects.count)
 
 
 def _is_pure(codes: Ints, y: np.ndarray) -> bool:

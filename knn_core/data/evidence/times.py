@@ -49,6 +49,12 @@ def is_calendar(column: Column) -> bool:
     return column.kind == "number" and column.name.casefold() in CALENDAR_WORDS
 
 
+def parts_of_a_date(columns: list[Column]) -> list[Column]:
+    """Such as year, month and day, where there are two or more of them."""
+    parts = [column for column in columns if is_calendar(column) or is_clock(column, {})]
+    return parts if len(parts) > 1 else []
+
+
 def is_occasion(column: Column) -> bool:
     """Whether it could say at which of several occasions a subject was measured."""
     words = name_words(column.name)
