@@ -67,7 +67,13 @@ def script(
     *,
     measure: MeasureName | None = None,
 ) -> str:
-    """The source of experiment.py, for the same parameters as `bundle`. It reads `tidy_table` from table.csv."""
+    """The source of experiment.py, which reads `tidy_table` from table.csv.
+
+    Parameters
+    ----------
+    data, spec, plan, k, measure
+        As in `bundle`.
+    """
     tidy, task = Tidy.of(data, plan), task_of(data, spec)
     split, scoring = tidy.split, task.measure(measure)
     truths = [data.y[fold.score] for fold in split.folds]
@@ -102,7 +108,13 @@ def notebook(
     *,
     measure: MeasureName | None = None,
 ) -> str:
-    """The text of experiment.ipynb: `script`, with a cell for each step."""
+    """The text of experiment.ipynb: `script`, with a cell for each step.
+
+    Parameters
+    ----------
+    data, spec, plan, k, measure
+        As in `bundle`.
+    """
     return _as_notebook(script(data, spec, plan, k, measure=measure))
 
 

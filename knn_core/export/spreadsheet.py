@@ -20,7 +20,7 @@ _SIGNED_NUMBER = r"^ *[-+][$€£]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?[%€]? *$"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. The index is not written."""
+    """The `frame` without its index, as UTF-8 with the mark that Excel needs."""
     headings = _defused(pa.chunked_array([[str(name) for name in frame.columns]], pa.string()))
     columns = [_column(frame.iloc[:, at]) for at in range(frame.shape[1])]
     buffer = io.BytesIO()
@@ -36,7 +36,7 @@ def spelled(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 def predictions_csv(new_rows: NewRows, added: pd.DataFrame) -> bytes:
-    """The user's own table, then each row's line and `added`. An added name that is taken gets a number."""
+    """The table of `new_rows` as typed, then each row's line and `added`. A name that is taken gets a number."""
     own = new_rows.table
     if len(added) != len(own):
         raise KnnError(f"There are {len(own):,} rows but {len(added):,} predictions.")
