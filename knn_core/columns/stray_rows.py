@@ -53,8 +53,7 @@ def without_stray_rows(grid: Grid) -> Grid:
     if dropped.all():
         raise KnnError("The file has no rows of data below its header.")
     if dropped.any():
-        left_out = tuple(np.flatnonzero(dropped & ~blank).tolist())
-        grid = replace(grid.keeping(~dropped, *findings), rows_left_out=left_out, had_blank_rows=bool(blank.any()))
+        grid = grid.keeping(~dropped, *findings)
     return replace(grid, notes=(*grid.notes, *_short_rows(grid)))
 
 

@@ -15,7 +15,7 @@ from knn_core.errors import KnnError
 from knn_core.findings import Finding
 from knn_core.limits import require_shape
 from knn_core.phrases import counted, named, on_lines, quoted
-from knn_core.reading.dialect import Dialect, Record
+from knn_core.reading.dialect import Record
 from knn_core.reading.grid import Grid, gather, text_array
 from knn_core.reading.options import ReadOptions
 
@@ -54,7 +54,6 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
     if not len(numbers):
         raise KnnError("The ARFF file has no rows: it needs @attribute lines, then @data and the rows.")
     cells = tuple(map(_cells, attributes, typed))
-    is_double_quoted = any(pc.any(pc.starts_with(column, '"')).as_py() for column in typed)
     return Grid(
         "arff",
         replace(options, separator=None, decimal=None, header_line=None, sheet=None),
@@ -62,9 +61,7 @@ def read_arff(text: bytes, options: ReadOptions) -> Grid:
         cells,
         numbers,
         notes=(*_weight_notes(weighted), *_undeclared_notes(attributes, cells)),
-        dialect=Dialect(",", '"' if is_double_quoted else "'", "\\", padded=True),
         decimal=".",
-        rows_above=int(numbers[0]) - 1,
         nominal={at: each.values for at, each in enumerate(attributes) if each.values is not None},
     )
 

@@ -47,11 +47,7 @@ def read_delimited(text: bytes, options: ReadOptions, known: Collection[str]) ->
     header_line = layout.header.line if layout.header else 0
     reading = replace(options, separator=dialect.separator, header_line=header_line, sheet=None)
     padded = None if headings is None else (*headings, *[""] * (width - len(headings)))
-    top = text[: _past_lines(text, layout.data_line - 1)]
-    above = sum(1 for _ in records(top, dialect))
-    dialect = replace(dialect, padded=f"{dialect.separator} ".encode() in top or b"\n " in b"\n" + top)
-    notes = layout_notes(layout)
-    return Grid("text", reading, padded, cells, lines, lengths, notes, dialect=dialect, rows_above=above)
+    return Grid("text", reading, padded, cells, lines, lengths, layout_notes(layout))
 
 
 def _is_other_format(text: bytes) -> bool:

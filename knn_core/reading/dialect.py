@@ -31,9 +31,6 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Dialect:
     separator: str
-    quote: str = '"'
-    escape: str | None = None
-    padded: bool = False  # spaces stand before the names in the header
 
 
 def records(text: bytes | memoryview, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
@@ -44,8 +41,6 @@ def records(text: bytes | memoryview, dialect: Dialect, first_line: int = 1) -> 
     reader = csv.reader(
         lines,
         delimiter=dialect.separator,
-        quotechar=dialect.quote,
-        escapechar=dialect.escape,
         skipinitialspace=True,
     )
     line = first_line

@@ -11,7 +11,7 @@ import pyarrow as pa
 from knn_core.arrays import Bools, Ints
 from knn_core.findings import Finding
 from knn_core.phrases import on_lines
-from knn_core.reading.dialect import Dialect, Record
+from knn_core.reading.dialect import Record
 from knn_core.reading.header import Layout
 from knn_core.reading.options import ReadOptions
 from knn_core.reading.spelling import tidy
@@ -30,11 +30,7 @@ class Grid:
     lengths: Ints | None = None  # cells on each line, negative where one overflows; None if all are regular
     notes: tuple[Finding, ...] = ()
     sheets: tuple[str, ...] = ()
-    dialect: Dialect | None = None
     decimal: str | None = None  # the mark that true numbers were spelled with, where the file has such
-    rows_above: int = 0  # rows of the file before the data; a row with a quoted line break counts once
-    rows_left_out: tuple[int, ...] = ()  # among the data, counted from its first row; blank ones apart
-    had_blank_rows: bool = False
     nominal: Mapping[int, frozenset[str]] = field(default_factory=dict)  # the values that ARFF declares, by position
 
     def keeping(self, rows: Bools, *notes: Finding) -> "Grid":

@@ -5,7 +5,6 @@ import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice
@@ -75,8 +74,8 @@ def read_workbook(content: bytes, options: ReadOptions, known: Collection[str]) 
         reason = f"It holds the largest table. The workbook also has {named(others)}."
         notes.append(Finding("sheet", "note", f"Read the sheet {quoted(name)}.", reason))
     headings = tuple(layout.header.cells) if layout.header else None
-    grid = Grid("workbook", reading, headings, cells, lines, notes=(*layout_notes(layout), *notes), sheets=sheets)
-    return replace(grid, decimal=decimal, rows_above=layout.data_line - 1)
+    findings = (*layout_notes(layout), *notes)
+    return Grid("workbook", reading, headings, cells, lines, notes=findings, sheets=sheets, decimal=decimal)
 
 
 @contextmanager

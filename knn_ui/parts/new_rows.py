@@ -50,7 +50,7 @@ def show(lab: Lab) -> None:
                 pairing.show(lab, compute(_pairing, lab.data, *file), opened=True)
     if rows is None or len(rows.sheets) < 2:
         with st.expander("How the file was read", expanded=rows is None):
-            reading_menus.reading_controls(source, rows and rows.reading, _take)
+            reading_menus.reading_controls(source, rows.reading if rows else None, _take)
     upload.uploader("Another file of new rows", "new rows", _take)
 
 
