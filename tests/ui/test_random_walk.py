@@ -56,7 +56,9 @@ def step(test, rng):
     changes = {name: rng.choice(MENUS[name]) for name in rng.sample(list(MENUS), 3)}
     for panel in ("model_settings", "split_settings", "what_if"):
         test.session_state[panel] = rng.random() < 0.5
-    run(go(test, page, **(changes | rng.choice(TABS[page]))))  # notices are shown once
+    go(test, page, **(changes | rng.choice(TABS[page])))
+    test.session_state["what_if"] = False
+    run(test)  # without notices, which are shown once, and without the form that no address holds
 
 
 def figures(test):
