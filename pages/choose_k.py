@@ -21,23 +21,25 @@ from knn_ui.session import lab as labs
 from knn_ui.session.lab import Lab
 from knn_ui.wording import choose_k as words
 from knn_ui.wording import verdict
+from knn_ui.wording.text import md
 
 
 def best_k(whole: Lab) -> None:
     lab = affordable(whole, "sweep")
-    answer = st.container()
+    answer = st.container(gap=None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         buttons = st.container(horizontal=True, width="stretch")
-        measure_control(lab, again=True, width=170)
-        control("k_axis", width=170)
+        measure_control(lab, again=True, width=175)
+        control("k_axis", width=165)
         control("k_max", width=90)
     sweep = lab.sweep()
     with buttons:
         adopt_button(f"Use k = {sweep.best_k}", k=sweep.best_k, disabled=lab.k == sweep.best_k)
         reveal_button(lab)
-    found, guessing = k_curves(lab), None if lab.plan.max_train else lab.rival("constant").best_score
     with answer:
-        blocks.lead(words.best_k(sweep, guessing), words.the_two_ends(sweep, found.training, found.whole))
+        blocks.lead(words.best_k(sweep, None if lab.plan.max_train else lab.rival("constant").best_score))
+    found = k_curves(lab)  # the slower part, so the answer does not wait for it
+    answer.container(key="ends").markdown(md(words.the_two_ends(sweep, found.training, found.whole)))
     show_k_curve(lab)
     if lab.settings.reveal:
         tested = affordable(whole, "test")

@@ -1,21 +1,21 @@
 """The score from k = 1 all the way to every row, so that both overfitting and underfitting show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from knn_core.arrays import Floats, Ints, frozen
+from knn_core.arrays import Floats, Ints
 from knn_core.data.rows import Rows
 from knn_core.evaluation.trials import capped_k, each_fold, gather
 from knn_core.model import fit_model
-from knn_core.spec import K_MAX, ModelSpec
-from knn_core.splits import Fold, SplitPlan, split_rows
+from knn_core.spec import ModelSpec
+from knn_core.splits import Fold, Split, SplitPlan, split_rows
 from knn_core.tasks import MeasureName, task_of
 from knn_core.tasks.tallies import Tallies
 
 _MOST_NEIGHBORS, _LARGEST_EXACT = 300_000, 300
-_THINNING = 3
+_THINNING, _SCORED_A_FOLD = 3, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,33 +26,40 @@ class WholeRange:
     scores: Floats
     exact_to: int
 
+    @classmethod
+    def joining(cls, exact: Floats, far: Mapping[int, float]) -> "WholeRange":
+        return cls(np.array([*range(1, len(exact) + 1), *far]), np.array([*exact, *far.values()]), len(exact))
 
-def whole_range(
-    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = K_MAX, *, measure: MeasureName | None = None
-) -> WholeRange:
-    """Exact to `k_max` at least, and further where that is cheap.
 
-    Past that, 3k neighbours among all rows are stood in for by k among a random third, which reach as far.
+def exact_reach(split: Split, k_max: int) -> int:
+    """`k_max`, or further where that is cheap."""
+    scored = sum(len(fold.score) for fold in split.folds)
+    return capped_k(max(k_max, min(_MOST_NEIGHBORS // scored, _LARGEST_EXACT)), split.folds)
+
+
+def far_scores(
+    data: Rows, spec: ModelSpec, plan: SplitPlan, reach: int, *, measure: MeasureName | None = None
+) -> dict[int, float]:
+    """Estimates for a few ks past `reach`, up to every row.
+
+    3k neighbours among all the rows are stood in for by k among a random third, which lie as far out.
     """
     folds, task = split_rows(data, plan).folds, task_of(data, spec)
-    judge, scored = task.measure(measure), sum(len(fold.score) for fold in folds)
-    exact_to = capped_k(max(k_max, min(_MOST_NEIGHBORS // scored, _LARGEST_EXACT)), folds)
-    far_ks = _spaced_out(exact_to, capped_k(data.n_rows, folds))
+    judge, far_ks = task.measure(measure), _spaced_out(reach, capped_k(data.n_rows, folds))
+    if not far_ks:
+        return {}
 
     def tally(fold: Fold) -> list[Tallies]:
-        model = fit_model(data, spec, fold.fit)
-        points, truth = model.points_of(fold.score), data.y[fold.score]
-        tallies = [task.tally_every_k(model.neighbors(points, exact_to), model.targets, truth, judge)]
-        shuffled = np.random.default_rng(fold.batch).permutation(len(fold.fit))
+        model, scored, tallies = fit_model(data, spec, fold.fit), fold.score[:_SCORED_A_FOLD], []
+        points, shuffled = model.points_of(scored), np.random.default_rng(fold.batch).permutation(len(fold.fit))
         for k in far_ks:
-            kept = _keeping_the_mix(shuffled, task.as_classes(model.targets), round(len(fold.fit) * exact_to / k))
-            found = model.space.index(model.train[kept]).search(points, exact_to)
-            tallies.append(task.tally(task.answer(found, model.targets[kept], exact_to), truth))
+            kept = _keeping_the_mix(shuffled, task.as_classes(model.targets), round(len(fold.fit) * reach / k))
+            found = model.space.index(model.train[kept]).search(points, reach)
+            tallies.append(task.tally(task.answer(found, model.targets[kept], reach), data.y[scored]))
         return tallies
 
-    by_fold = each_fold(data, folds, tally, passes=2, learns=spec.learns)
-    scores = np.concatenate([gather(folds, stage).mean(judge) for stage in zip(*by_fold, strict=True)])
-    return WholeRange(frozen(np.array([*range(1, exact_to + 1), *far_ks])), frozen(scores), exact_to)
+    by_k = zip(*each_fold(data, folds, tally, learns=spec.learns), strict=True)
+    return {k: float(gather(folds, tallies).mean(judge)[0]) for k, tallies in zip(far_ks, by_k, strict=True)}
 
 
 def _spaced_out(start: int, end: int) -> Sequence[int]:

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from knn_core.evaluation.ends import whole_range
+from knn_core.evaluation.ends import WholeRange, exact_reach, far_scores
 from knn_core.evaluation.fresh import true_scores
 from knn_ui.charts.k_curve import KCurves, k_curve
 from knn_ui.jobs.cache import compute
@@ -13,8 +13,9 @@ from knn_ui.session.lab import Lab
 
 def k_curves(lab: Lab) -> KCurves:
     measure, truth = lab.measure.name, lab.data.truth
-    whole = compute(whole_range, *lab.setup, lab.reach, measure=measure)
-    far = lab.set(k_max=whole.exact_to, k=1)
+    reach = exact_reach(lab.split, lab.reach)
+    far = lab.set(k_max=max(reach, lab.reach), k=1)
+    whole = WholeRange.joining(far.sweep().scores, compute(far_scores, *lab.setup, reach, measure=measure))
     return KCurves(
         lab.sweep(),
         whole,

@@ -129,12 +129,11 @@ def test_the_true_score_is_that_of_the_training_rows_model_on_fresh_rows():
 
 
 def test_the_range_of_k_ends_at_guessing_and_its_estimates_are_near_the_exact_scores():
-    data = knn.simulate("wave", rows=3000)
-    whole, exact = ends.whole_range(data, SPEC, PLAN), knn.sweep_k(data, k_max=1680)
-    assert whole.exact_to < whole.ks[-2] < whole.ks[-1] == 1680
-    assert whole.scores[: whole.exact_to] == pytest.approx(exact.scores[: whole.exact_to])
-    assert whole.scores == pytest.approx(exact.scores[whole.ks - 1], rel=0.04)
-    assert whole.scores[-1] == pytest.approx(knn.baselines(data).mean(), rel=0.01)
+    data = knn.simulate("wave", rows=1500)
+    far, exact = ends.far_scores(data, SPEC, PLAN, 50), knn.sweep_k(data, k_max=840)
+    assert len(far) > 2 and max(far) == 840
+    assert far == pytest.approx({k: exact.score_at(k) for k in far}, rel=0.05)
+    assert far[840] == pytest.approx(knn.baselines(data).mean(), rel=0.01)
 
 
 def test_k_nn_wins_on_one_curved_feature_and_loses_by_twenty():

@@ -127,7 +127,8 @@ def random_case(seed):
 def test_each_lead_sentence_agrees_with_its_numbers(seed):
     rng, setup, name = random_case(seed)
     sign = -1 if name in ("rmse", "mae") else 1
-    swept, whole = knn.sweep_k(*setup, measure=name), ends.whole_range(*setup, measure=name)
+    swept = knn.sweep_k(*setup, measure=name)
+    whole = ends.WholeRange.joining(swept.scores, ends.far_scores(*setup, len(swept.ks), measure=name))
     guessing = knn.score_rival(*setup, "constant", measure=name).best_score
     said, best = choose_k.best_k(swept, guessing), sign * max(sign * swept.scores)
     assert figures_in(said) == near(best, guessing) or 0 in (best, guessing)
