@@ -15,11 +15,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
-from knn_core.data import Choices, simulation
+from knn_core.data import Choices
 from knn_core.data.pixels import find_pixels
 from knn_core.data.shapes import SHAPES
 from knn_core.evaluation import bias, ends, fresh, growth, luck
-from knn_core.loading import build_dataset
+from knn_core.loading import build_dataset, simulation
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
 
