@@ -67,7 +67,7 @@ def margin_coverage(case: str, draws: int) -> float:
     return float(np.mean(held))
 
 
-def main(draws: int = 400) -> None:
+def main(draws: int = 300) -> None:
     columns = "Accuracy", "Balanced accuracy", "RMSE", "R²", "An estimate's margin"
     heading(f"Coverage of 95% intervals, over {draws} datasets", "Rows", *columns)
     for case in CASES:

@@ -9,13 +9,15 @@ from benchmarks import coverage
 CASES = ("Every row three times", "60 subjects of 1 to 40 rows")
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_intervals_and_margins_cover_the_truth(case, monkeypatch):
+def test_intervals_and_margins_cover_the_truth(monkeypatch):
+    """A hundred draws put each share only within five points; `python -m benchmarks coverage` takes more."""
     monkeypatch.setattr(coverage, "FRESH_UNITS", 1000)
-    shares = coverage.interval_coverage(case, ("accuracy",), 100, amount=False)
-    shares += coverage.interval_coverage(case, ("rmse",), 100, amount=True)
-    assert 0.92 <= min(shares) < 1
-    assert coverage.margin_coverage(case, 40) >= 0.92
+    shares = []
+    for case in CASES:
+        shares += coverage.interval_coverage(case, ("accuracy",), 100, amount=False)
+        shares += coverage.interval_coverage(case, ("rmse",), 100, amount=True)
+        assert coverage.margin_coverage(case, 40) >= 0.92
+    assert 0.92 <= np.mean(shares) < 0.99 and min(shares) > 0.88
 
 
 @pytest.mark.parametrize("case", CASES)

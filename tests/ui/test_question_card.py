@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.data.dependent import by_subject
+from tests.data.dependent import by_subject, independent
 from tests.ui.driving import SHARED_DATA, TABS, click, go, open_page, reload, run, text, upload, visit
 
 MORE_DATA = SHARED_DATA.with_name("more-data")
@@ -65,6 +65,19 @@ def test_twelve_rows_and_a_test_share_that_leaves_one():
     for page in TABS:
         assert ["test share of 90" in error.value for error in go(test, page, test_share=0.9).error] == [True]
         assert test.sidebar.number_input(key="test_share")
+
+
+def test_leave_one_out_on_too_many_rows_keeps_its_menu():
+    test = upload(open_page("data"), "many.csv", csv(independent(0, 2000)))
+    test.session_state["split_settings"] = True
+    assert "there are 1,400" in text(go(test, "choose_k", scheme="loo"))
+    assert test.sidebar.selectbox(key="scheme").value == "loo"
+
+
+@pytest.mark.parametrize("settings", [{}, {"by": "blocks"}, {"by": "time", "scheme": "repeated"}], ids=str)
+def test_every_page_works_under_every_split(visits, settings):
+    for page in TABS:
+        assert not go(visits, page, reveal=True, **settings).error
 
 
 def test_a_second_file_is_the_test(visits):
