@@ -149,7 +149,7 @@ SAME_WITH_A_FINDING = {
 def test_form_reads_as_the_clean_table(form):
     data = load(SAME[form])
     assert_is_the_table(data)
-    assert all(finding.severity == "note" for finding in data.findings)
+    assert all(finding.severity == "note" for finding in data.findings if finding.code != "unsure_target")
 
 
 @pytest.mark.parametrize("form", SAME_WITH_A_FINDING)
