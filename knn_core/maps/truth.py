@@ -1,6 +1,7 @@
 """What a map shows of simulated data, whose truth is known."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,7 +24,13 @@ def truth_on(view: View, resolution: int) -> Targets | None:
     if truth is None or not isinstance(view, FeatureView):
         return None
     positions, taken = view.stand_ins(*(axis.pixel_centres(resolution) for axis in (view.frame.x, view.frame.y)))
-    return np.asarray(truth.predict(view.rows_at(positions)))[taken]
+    return _best_answers(truth, view.rows_at(positions)[:, : truth.n_informative].tobytes())[taken]
+
+
+@lru_cache(maxsize=4)
+def _best_answers(truth: Truth, informative: bytes) -> Targets:
+    """Kept, since every draw of a simulation asks about the same pixels."""
+    return truth.predict(np.frombuffer(informative).reshape(-1, truth.n_informative))
 
 
 def with_fixed_axes(view: FeatureView) -> FeatureView:
