@@ -21,6 +21,7 @@ def show_step() -> None:
     st.html(_STYLE)
     step = STEPS[state.settings().step]
     lab, guess = step.lab(), state.visit().owner.lesson.guesses.get(step.name)
+    _start_at_the_top(step)
     _show_trail(step)
     with st.container(key="lesson"):
         story, picture, card = (st.container(key=f"lesson_{part}") for part in ("story", "picture", "card"))
@@ -43,6 +44,12 @@ def show_step() -> None:
             step.after(lab)
         if step is course.chapter_of(step).steps[0] and step.source.key in SAMPLES:
             blocks.note(f"Data: {SAMPLES[step.source.key].credit}")
+
+
+def _start_at_the_top(step: Step) -> None:
+    """On a phone, Next lies a screen below the next title. The script runs again only when its text changes."""
+    scroll = f"<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0) // {step.name}</script>"
+    st.container(key="lesson_top").html(scroll, unsafe_allow_javascript=True)
 
 
 def _show_trail(step: Step) -> None:

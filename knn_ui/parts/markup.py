@@ -40,7 +40,7 @@ def distance_meters(shares: pd.DataFrame) -> str:
 def scaling_meters(shares: pd.DataFrame) -> tuple[str, str]:
     """For the raw features, named with their ranges, and for the scaled ones."""
     top = list(shares.head(_MOST_FEATURES).itertuples())
-    spans = ["" if pd.isna(row.lowest) else f" ({row.lowest:,.6g} to {row.highest:,.6g})" for row in top]
+    spans = ["" if pd.isna(row.lowest) else f" ({row.lowest:,.8g} to {row.highest:,.8g})" for row in top]
     raw = ((row.feature + span, row.raw_share, RIVAL) for row, span in zip(top, spans, strict=True))
     scaled = ((row.feature, row.scaled_share, MAIN) for row in top)
     return _meters("Share of the distance, raw", raw), _meters("Share of the distance, scaled", scaled)

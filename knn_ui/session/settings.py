@@ -52,7 +52,7 @@ _STEPS = {
     "wine": "Thirteen measurements",
     "wine-scaling": "Trap 1: raw units",
     "wine-k": "Trap 2: choosing k",
-    "test-rows": "One look at the test rows",
+    "test-rows": "Luck in the test rows",
     "weights": "Trap 3: weighted votes",
     "junk": "Trap 4: useless columns",
     "checklist": "The checklist",

@@ -33,7 +33,7 @@ class Panel:
     marked: Ints | None = None  # rows to flag
     marked_as: str = ""
     links: dict[str, Any] | None = None
-    is_plain: bool = False  # for a beginner: no test rows, and no line numbers
+    is_plain: bool = False  # for a beginner: no test rows, guides or line numbers
     is_asking: bool = False  # the rows alone, and a question mark where the links start
 
 

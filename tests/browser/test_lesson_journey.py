@@ -30,6 +30,15 @@ def test_the_core_from_the_first_pointing_to_a_full_page_and_back(page, url):
     assert "Go further" in main_text(page)
 
 
+def test_on_a_small_screen_next_leads_to_the_top_of_the_step(page, url):
+    page.set_viewport_size({"width": 390, "height": 700})
+    visit(page, f"{url}/?step=islands")
+    press(page, "The smooth one")
+    expect(page.get_by_text("You were right")).to_be_in_viewport()
+    press(page, "Next")
+    expect(page.get_by_role("heading", name="Grams against millimetres")).to_be_in_viewport(ratio=1)
+
+
 def test_back_returns_from_the_study_to_its_step(page, url):
     visit(page, f"{url}/?step=shuffling")
     press(page, "Just as well")

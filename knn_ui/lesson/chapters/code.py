@@ -37,10 +37,10 @@ class Code(Step):
         )
 
     def before(self, lab: Lab) -> None:
-        st.code(_CODE, "python", line_numbers=True, wrap_lines=True)
+        self.after(lab)
 
     def after(self, lab: Lab) -> None:
-        self.before(lab)
+        st.code(_CODE, "python", line_numbers=True, wrap_lines=True)
         super().after(lab)
 
 

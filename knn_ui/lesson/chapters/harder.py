@@ -25,11 +25,11 @@ class Rare(Step):
     name = "rare"
     story = (
         "Fraud, faults and diseases are rare, and they are just what we want to find. In this made-up data, about "
-        "one row in twenty is of the rare class."
+        "one row in twenty is of the rare class, B."
     )
     guesses = "Fewer than half", "About two in three", "Nearly all"
     question = "k-NN is right on {accuracy:.1%} of all rows. How many of the rare ones does it find?"
-    source = Source("two_gaussians", simulation=Simulation("two_gaussians", rows=900, balance=0.05))
+    source = Source("two_gaussians", simulation=Simulation("two_gaussians", rows=900, noise=0.8, balance=0.05))
     set_up = settings(k=15, verdict="errors")
     page = "verdict"
 
@@ -50,7 +50,7 @@ class Rare(Step):
             "cross-validation.",
             (
                 (f"{before.found} of {before.rows}", "found by plain votes"),
-                (f"{after.found} of {after.rows}", "balanced"),
+                (f"{after.found} of {after.rows}", "by balanced votes"),
             ),
         )
 
@@ -83,7 +83,8 @@ class Amounts(Step):
 
     def after(self, lab: Lab) -> None:
         found, linear = compute(extrapolation, *lab.setup, lab.k), lab.task.rivals["linear"].capitalize()
-        blocks.chart(verdict_charts.beyond_the_data(found, lab.data.target, linear), "Predictions beyond the data")
+        chart = verdict_charts.beyond_the_data(found, lab.data.target, linear)
+        blocks.chart(chart.update_layout(xaxis_title_text=found.feature), "Predictions beyond the data")
         super().after(lab)
 
 
@@ -93,8 +94,8 @@ class Dimensions(Step):
         "With two features, your nearest neighbour is right beside you, and the farthest row is across the map. Each "
         "feature that we add is one more direction in which two rows can differ."
     )
-    question = "With {lab.settings.dimensions} features, how far away is the nearest row, beside the farthest?"
-    guesses = "Still far closer", "About a third as far", "Well over half as far"
+    question = "With {lab.settings.dimensions} features, how does the nearest row compare with the farthest?"
+    guesses = "It is still far closer", "About a third as far", "Well over half as far"
     source = Source("rings", simulation=Simulation("rings", rows=300, noise=0.25))
     set_up = settings(noise="dimensions", dimensions=200)
     page = "noise"
@@ -126,7 +127,7 @@ class Shuffling(Step):
     name = "shuffling"
     story = (
         f"In this made-up study, {datasets.PEOPLE} patients were each measured {datasets.VISITS} times. Every clump "
-        "of dots is one patient. We shuffle the rows and cross-validate, as usual."
+        "of dots is one patient, and hollow dots are held out. We shuffle the rows and cross-validate, as usual."
     )
     question = "It scores {accuracy:.1%}. How will it do on a patient it has never met?"
     guesses = "About like tossing a coin", "A little worse", "Just as well"

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from knn_core import Dataset, ModelSpec, SplitPlan
-from knn_core.evaluation import classes
 from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
+from knn_ui.lesson import drawings
 from knn_ui.lesson.step import Answer, Chapter, Step, band, settings
 from knn_ui.parts import blocks, markup, pairs
 from knn_ui.session import loading
@@ -25,7 +25,7 @@ _RECIPE = settings(
 class TheId(Step):
     name = "tumours"
     story = (
-        "A second published tutorial tells benign tumours from malignant ones, in {lab.data.n_rows} biopsies from "
+        "A published k-NN tutorial tells benign tumours from malignant ones, in {lab.data.n_rows} biopsies from "
         "Wisconsin. Its recipe: drop the id, write -99999 for each missing value, skip scaling, use k = {lab.k}, and "
         "test on {lab.plan.test_share:.0%} of the rows."
     )
@@ -36,15 +36,14 @@ class TheId(Step):
     page = "verdict"
 
     def answer(self, lab: Lab) -> Answer:
-        written, filled, with_id = (table.accuracy.mean() for table in _runs(lab).values())
+        written, _, with_id = (table.accuracy.mean() for table in _runs(lab).values())
         coded, median = (compute(_gap_neighbours, *each.setup, lab.k) for each in (lab, lab.set(gaps="median")))
         benign = max(lab.data.class_counts.values()) / lab.data.n_rows
         return Answer(
             2 if with_id < benign else band(written - with_id, 0.02),
             "Unscaled, the id swamps the nine grades.\n\n"
             f"So does -99999: {coded:.0%} of the neighbours of a row with a missing value have one too, against "
-            f"{median:.0%} with the median in its place. Few rows do, so the score hides it: {written:.3f} against "
-            f"{filled:.3f}.",
+            f"{median:.0%} with the median in its place. Few rows miss a value, so the score hides it.",
             ((f"{written:.3f}", "as written"), (f"{with_id:.3f}", "with the id"), (f"{benign:.3f}", "always benign")),
         )
 
@@ -67,11 +66,11 @@ class TheId(Step):
 class Confidence(Step):
     name = "confidence"
     story = (
-        "The same tutorial gives each answer a “confidence”: the winner's share of the {lab.k} votes. Most answers "
-        "get all of them."
+        "The tumour recipe gives each answer a “confidence”: the winner's share of the {lab.k} votes. A tie goes "
+        "to the nearest tied neighbour, though with two classes an odd k never ties."
     )
     question = "Of the wrong answers, how many were unanimous?"
-    guesses = "None", "A few in a hundred", "More than one in ten"
+    guesses = "More than one in ten", "A few in a hundred", "None"
     source = TheId.source
     set_up = settings(**_RECIPE, verdict="cutoff")
     page = "verdict"
@@ -80,33 +79,17 @@ class Confidence(Step):
         runs = _runs(lab)["As written"]
         unanimous = runs.wrong_and_unanimous.sum() / runs.wrong.sum()
         return Answer(
-            band(unanimous, 0, 0.1),
+            2 - band(unanimous, 0, 0.1),
             f"That is over {SEEDS} random splits. Neighbours can all agree and all be wrong. So this app says "
             "**vote share**: it is not a probability.",
             ((f"{unanimous:.1%}", "of wrong answers had every vote"),),
         )
 
     def before(self, lab: Lab) -> None:
-        table, result = classes.by_share(lab.evaluation()), lab.evaluation()
-        names = [f"{share * lab.k:.0f} of {lab.k} votes" for share in table.vote_share]
-        st.html(_tallies(names, table.rows, None))
-        blocks.note(f"A square for each of the {result.total} test rows, by how many votes its answer got.")
+        drawings.show_votes_won(lab.evaluation(), mark_wrong=False)
 
     def after(self, lab: Lab) -> None:
-        table, result = classes.by_share(lab.evaluation()), lab.evaluation()
-        names = [f"{share * lab.k:.0f} of {lab.k} votes" for share in table.vote_share]
-        st.html(_tallies(names, table.rows, table.rows - table.right))
-        blocks.note(f"A square for each of the {result.total} test rows of one split. Crosses are wrong answers.")
-
-
-def _tallies(names: list[str], rows: pd.Series, wrong: pd.Series | None) -> str:
-    groups = []
-    for at, (name, count) in enumerate(zip(names, rows, strict=True)):
-        crosses = 0 if wrong is None else wrong[at]
-        squares = '<i class="wrong">✕</i>' * crosses + "<i></i>" * (count - crosses)
-        told = f"{count} answers" + ("" if wrong is None else f", {crosses} wrong")
-        groups.append(f'<p><b>{name}</b> {told}</p><div aria-hidden="true">{squares}</div>')
-    return f'<div class="knn-tallies">{"".join(reversed(groups))}</div>'
+        drawings.show_votes_won(lab.evaluation(), mark_wrong=True)
 
 
 def _with_id(lab: Lab) -> Lab:

@@ -19,10 +19,10 @@ class Wine(Step):
     story = (
         "This chapter reruns a published k-NN tutorial on scikit-learn's wine data: {lab.data.n_rows} Italian wines "
         "of three kinds, with thirteen measurements each. A map can show only a slice of that.\n\n"
-        "The model holds {lab.sizes[0]} **training rows**. We lock away {lab.sizes[1]} **test rows** for the end."
+        "The model holds {lab.sizes[0]} **training rows**. Another {lab.sizes[1]}, the **test rows**, judge it."
     )
     question = "With k = 1, how many of its own training rows does it get right?"
-    guesses = "About half", "About nine in ten", "All of them"
+    guesses = "All of them", "About nine in ten", "About half"
 
     def panels(self, lab: Lab) -> tuple[Panel, ...]:
         return (maps.panel(lab),)
@@ -31,7 +31,7 @@ class Wine(Step):
         everything = lab.set(k_max=lab.sizes[0])
         own, unseen = everything.training_sweep(), everything.sweep()
         return Answer(
-            band(own.score_at(1), 0.7, 0.999),
+            band(1 - own.score_at(1), 0, 0.3),
             "Each row is its own nearest neighbour: memory, not skill. "
             f"At k = 2, {unseen.tie_shares[1]:.0%} of the votes tie. At k = {own.ks[-1]} everyone votes, the largest "
             f"class always wins, and the score is {own.scores[-1]:.4f}.",
@@ -78,8 +78,8 @@ class ChoosingK(Step):
         "The test rows must not help to choose k, or they stop being a fair test. So we cross-validate on the "
         "training rows, and scale afresh in each round."
     )
-    question = "What does that score look like as k goes from 1 to {lab.settings.k_max}?"
-    guesses = "Best at k = 1", "One sharp peak", "A broad plateau"
+    question = "How does the cross-validated score run as k goes from 1 to {lab.settings.k_max}?"
+    guesses = "One sharp peak", "A broad plateau", "Best at k = 1"
     set_up = settings(k_max=30)
     at_best_k = True
     page = "choose_k"
@@ -89,7 +89,7 @@ class ChoosingK(Step):
         others = sweep.tied_best[1:].tolist()
         tied = f"It ties with k = {runs(others)}, so the exact k hardly matters. " if others else ""
         return Answer(
-            0 if sweep.best_k == 1 else 1 + band(len(sweep.plateau), 3),
+            2 if sweep.best_k == 1 else band(len(sweep.plateau), 3),
             f"{tied}The weakest is k = {sweep.worst_k}, with {sweep.score_at(sweep.worst_k):.4f}: "
             f"{sweep.tie_shares[sweep.worst_k - 1]:.0%} of its votes tie.",
             (
@@ -112,7 +112,7 @@ class ChoosingK(Step):
 class LookAtTheTest(Step):
     name = "test-rows"
     story = (
-        "Cross-validation chose k = {lab.k}, and rated k = 1 well below it. We commit to k = {lab.k}, and only now "
+        "Cross-validation chose k = {lab.k}, and rated k = 1 well below it. We commit to k = {lab.k}, and "
         "score it on the {lab.sizes[1]} test rows."
     )
     question = "Just to see, we score k = 1 there too. Which does better?"
@@ -164,21 +164,19 @@ class Weights(Step):
 
     def after(self, lab: Lab) -> None:
         pairs.show_pair(pairs.paired(*pairs.equal_and_weighted(lab)), pairs.VOTE_NAMES)
+        super().after(lab)
 
 
 class Junk(Step):
     name = "junk"
     story = (
-        "Real tables have columns that mean nothing. We add some on purpose, filled with random numbers. The "
+        "Real tables have columns that mean nothing. We add such **junk** on purpose: random numbers. The "
         "thirteen useful features all stay."
     )
-    question = "What do 200 such columns do to the accuracy?"
+    question = "What do all those columns do to the accuracy?"
     guesses = "Nothing: they cancel out", "They cost a few points", "They cost more than 15 points"
     set_up = settings(reveal=True)
     page = "noise"
-
-    def panels(self, lab: Lab) -> tuple[Panel, ...]:
-        return (maps.panel(lab.set(reveal=False)),)
 
     def answer(self, lab: Lab) -> Answer:
         junk, flips = noise_curve(lab), noise_curve(lab.set(kind="label_flips", reveal=False))
@@ -189,8 +187,14 @@ class Junk(Step):
             f"Wrong labels are different: more voters can outvote them. With {flips.levels[level]:.0%} flipped, "
             f"cross-validation gives {flips.at(1).mean[level]:.4f} at k = 1, and {flips.at(15).mean[level]:.4f} at "
             "k = 15.",
-            ((f"{junk.mean[0]:.4f}", "clean, on the test rows"), (f"{junk.mean[-1]:.4f}", "with the junk")),
+            (
+                (f"{junk.mean[0]:.4f}", "clean, on the test rows"),
+                (f"{junk.mean[-1]:.4f}", f"with {junk.levels[-1]:g} junk columns"),
+            ),
         )
+
+    def before(self, lab: Lab) -> None:
+        drawings.show_junk_beside_features(lab, int(noise_curve(lab).levels[-1]))
 
     def after(self, lab: Lab) -> None:
         junk = noise_curve(lab)
@@ -206,10 +210,10 @@ class Junk(Step):
 class Checklist(Step):
     name = "checklist"
     story = (
-        "Our model is scaled, with k = {lab.k}. Before you trust any model, set it beside simple rivals, and check "
-        "its scaling, its k, its classes, its features and the size of its test."
+        "Our model is scaled, with k = {lab.k}. Before you trust any model, set it beside simple rivals, and go "
+        "through this list."
     )
-    question = "How many of those checks does it pass?"
+    question = "How many of the checks does it pass?"
     guesses = "All of them", "All but one", "Fewer than that"
     set_up = settings(k_max=30, reveal=True)
     at_best_k = True
@@ -228,9 +232,10 @@ class Checklist(Step):
 
     def before(self, lab: Lab) -> None:
         blocks.chart(score_chart(lab), "The score beside its rivals")
+        st.markdown("\n\n".join(f":gray-badge[?] **{check.title}.**" for check in checks(lab, lab)))
 
     def after(self, lab: Lab) -> None:
-        self.before(lab)
+        blocks.chart(score_chart(lab), "The score beside its rivals")
         show_checklist(lab, lab, remedies=False)
 
 

@@ -16,7 +16,7 @@ function legendEntries(scenes) {
   for (const { picture: each, panel: { markedAs }, step } of scenes) {
     if (each.curves) note(each.curves.name, lineSwatch({ stroke: each.curves.colour, width: 2.6 }));
     for (const guide of each.guides) note(guide.name, lineSwatch(guideStyle(guide, theme)));
-    if (picture.test.spots.length && !panel.isPlain) {
+    if (picture.test.spots.length) {
       const hidden = each.ramp ? "test row, value hidden" : "test row, label hidden";
       note(panel.revealed ? "test row (hollow)" : hidden, shaped(panel.revealed ? 4.5 : 3, "circle", { fill: paper, stroke: quiet }));
     }

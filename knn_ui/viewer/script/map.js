@@ -13,7 +13,8 @@ class MapFigure {
     listenTo(this);
   }
 
-  show(picture, panel, aspect) {
+  show(whole, panel, aspect) {
+    const picture = panel.isPlain ? { ...whole, test: { spots: [] }, rings: [], guides: [] } : whole;
     Object.assign(this, { picture, panel, aspect, markers: markersOf(picture, panel) });
   }
 

@@ -18,9 +18,9 @@ function marker([x, y], radius, shape) {
 }
 
 // Every drawn row, from the bottom of the pile to the top. A test row has a target only once it is revealed.
-function markersOf({ train, test }, { revealed, isPlain }) {
+function markersOf({ train, test }, { revealed }) {
   const listed = ({ spots, rows, lines, targets }, isTest) => spots.map((spot, i) => ({ spot, row: rows?.[i], line: lines?.[i], target: targets?.[i], isTest }));
-  return [...listed(train, false), ...(isPlain ? [] : listed({ ...test, ...revealed }, true))];
+  return [...listed(train, false), ...listed({ ...test, ...revealed }, true)];
 }
 
 // A row beyond the frame is drawn at its edge.
@@ -47,8 +47,8 @@ function drawMarkers(pen, { picture, panel, markers, radius, theme, toScreen, bo
 }
 
 // Rings the test rows for which the picture and the model disagree at this k.
-function drawRings(pen, { picture, panel, markers, step, radius, theme, toScreen, box }) {
-  const rings = (!panel.isPlain && picture.rings?.[step]) || [], [room, width] = rings.length > 30 ? [1.5, 0.8] : [3, 1.3];
+function drawRings(pen, { picture, markers, step, radius, theme, toScreen, box }) {
+  const rings = picture.rings?.[step] ?? [], [room, width] = rings.length > 30 ? [1.5, 0.8] : [3, 1.3];
   const shapes = rings.map((i) => marker(toScreen(inFrame(markers[picture.train.spots.length + i].spot)), radius + room));
   pen.within({ clip: rectangle(box) }, () => pen.path(shapes.join(""), { stroke: theme.ink, width }));
 }
