@@ -57,8 +57,8 @@ def _show_trail(step: Step) -> None:
     with st.container(key="lesson_trail", horizontal=True, vertical_alignment="center", gap="xsmall"):
         # A new key for each step closes the list once a chapter is chosen.
         with st.popover(chapter.title, icon=chapter.icon, type="tertiary", key=f"chapters {step.name}"):
-            for each in CHAPTERS:
-                st.button(each.title, icon=each.icon, type="tertiary", on_click=setter(step=each.steps[0].name))
+            for other in CHAPTERS:
+                st.button(other.title, icon=other.icon, type="tertiary", on_click=setter(step=other.steps[0].name))
         for number, each in enumerate(chapter.steps, 1):
             look = "here" if each is step else "done" if each.name in guesses else "open"
             st.button(str(number), key=f"dot_{look}_{number}", help=each.title, on_click=setter(step=each.name))

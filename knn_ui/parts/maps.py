@@ -38,7 +38,9 @@ def panel(
     owner, k = on or lab, k and min(k, lab.sizes[0])
     look = replace(look_for(owner, *other_ks, k or lab.k), refit=lab.settings.refit and on is None)
     picture = compute(pictures.map_picture, *owner.setup, look, lab.spec)
-    return Panel(picture, map_words.title(picture.painter), scores.of_picture(lab, picture) if scored else None, k, title)
+    return Panel(
+        picture, map_words.title(picture.painter), scores.of_picture(lab, picture) if scored else None, k, title
+    )
 
 
 def linear_panel(lab: Lab, title: str = "") -> Panel:
