@@ -40,7 +40,7 @@ class Code(Step):
         self.after(lab)
 
     def after(self, lab: Lab) -> None:
-        st.code(_CODE, "python", line_numbers=True, wrap_lines=True)
+        st.code(_CODE, "python", line_numbers=True)
         super().after(lab)
 
 
