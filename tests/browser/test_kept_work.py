@@ -80,7 +80,7 @@ def test_a_reload_on_each_page_and_back_and_forward(page, url, bugs_file):
     for move, shown in ((None, 2), (page.go_back, 1), (page.go_back, 0), (page.go_forward, 1), (page.go_forward, 2)):
         move and move()
         settle(page)
-        assert main_text(page) == history[shown]
+        assert main_text(page).partition("\ndelete\n\nForget my data")[0] == history[shown]  # in the lesson's foot
 
 
 def test_two_tabs_share_an_upload_that_no_other_browser_sees_until_it_is_forgotten(new_page, url, bugs_file):
