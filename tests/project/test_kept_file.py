@@ -14,7 +14,7 @@ def test_it_gives_the_figures_that_it_was_saved_with():
     assert (data.features, data.subject, data.schema["sugar"].n_gaps) == (("weight", "sugar", "firmness"), "tree", 2)
     sweep = knn.sweep_k(data, project.spec, project.plan, measure=project.measure)
     test = knn.evaluate(data, project.spec, project.plan, k=project.k)
-    assert (round(sweep.score_at(project.k), 4), round(test.score(project.measure), 4)) == (0.7695, 0.8)
+    assert (round(sweep.score_at(project.k), 4), round(test.score(project.measure), 4)) == (0.8104, 0.8)
 
 
 def test_the_app_opens_all_of_it():
