@@ -6,10 +6,10 @@ import streamlit as st
 
 from knn_core.tasks import task_of
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import maps
 from knn_ui.parts.controls import control, tabs
 from knn_ui.parts.estimate import affordable
-from knn_ui.parts.sketchpad import sketchpad
+from knn_ui.parts.map import maps
+from knn_ui.parts.map.sketchpad import sketchpad
 from knn_ui.session import lab as labs
 from knn_ui.session import state
 from knn_ui.session.lab import Lab

@@ -12,11 +12,11 @@ from knn_ui.charts import choose_k as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import adopt_button, control, measure_control, tabs
+from knn_ui.parts.curves.k_curve import k_curves, show_k_curve
+from knn_ui.parts.curves.luck import split_luck
+from knn_ui.parts.data.simulation import offer_a_truth
 from knn_ui.parts.estimate import affordable
-from knn_ui.parts.k_curve import k_curves, show_k_curve
-from knn_ui.parts.luck import split_luck
 from knn_ui.parts.reveal import reveal_button
-from knn_ui.parts.simulation import offer_a_truth
 from knn_ui.session import lab as labs
 from knn_ui.session.lab import Lab
 from knn_ui.wording import choose_k as words

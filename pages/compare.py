@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from knn_ui.parts import attempts, features, leaks, rivals, setups
+from knn_ui.parts.compare import attempts, features, leaks, rivals, setups
 from knn_ui.parts.controls import tabs
 from knn_ui.session import lab as labs
 

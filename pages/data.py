@@ -10,7 +10,8 @@ from knn_core.data import FixableError
 from knn_ui.charts import bars, histogram
 from knn_ui.frame import shell
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, columns, findings, question_card, reading_menus, target, upload
+from knn_ui.parts import blocks
+from knn_ui.parts.data import columns, findings, question_card, reading_menus, target, upload
 from knn_ui.session import lab as labs
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab, preview

@@ -5,9 +5,11 @@ import streamlit as st
 from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.corrupt import NOISE_KINDS, noise_kinds
 from knn_core.evaluation.dimensions import feature_counts
-from knn_ui.parts import blocks, dimensions, maps, noise
+from knn_ui.parts import blocks
 from knn_ui.parts.controls import menu_of, tabs
+from knn_ui.parts.curves import dimensions, noise
 from knn_ui.parts.estimate import affordable
+from knn_ui.parts.map import maps
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.session import lab as labs
 from knn_ui.session import state

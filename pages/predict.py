@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from knn_ui.parts import new_rows, one_row
 from knn_ui.parts.controls import tabs
+from knn_ui.parts.predict import new_rows, one_row
 from knn_ui.report import take_away
 from knn_ui.session import lab as labs
 

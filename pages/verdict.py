@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from knn_ui.parts import checklist, cutoff, errors, wrong_rows
 from knn_ui.parts.controls import tabs
 from knn_ui.parts.reveal import reveal_button
+from knn_ui.parts.verdict import checklist, cutoff, errors, wrong_rows
 from knn_ui.session import lab as labs
 
 lab = labs.current()

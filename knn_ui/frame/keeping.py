@@ -5,8 +5,8 @@ from pathlib import PurePath
 import streamlit as st
 
 from knn_core.project import SUFFIX
-from knn_ui.parts import upload
 from knn_ui.parts.controls import control
+from knn_ui.parts.data import upload
 from knn_ui.session import address, opening, projects, state, uploads
 from knn_ui.session.owners import Progress, minutes_kept
 from knn_ui.session.settings import Settings

@@ -11,7 +11,7 @@ from knn_core import KnnError
 from knn_ui import internals
 from knn_ui.frame import keeping, sidebar
 from knn_ui.internals import Page
-from knn_ui.parts import target, upload
+from knn_ui.parts.data import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import GoneError, Source

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from knn_core import KnnError
-from knn_ui.parts import findings
 from knn_ui.parts.controls import control, measure_control, setter
-from knn_ui.parts.simulation import simulation_controls
+from knn_ui.parts.data import findings
+from knn_ui.parts.data.simulation import simulation_controls
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import Source, shared_titles

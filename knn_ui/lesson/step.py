@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any
 
-from knn_ui.parts import maps
+from knn_ui.parts.map import maps
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import Settings, label_of

@@ -19,9 +19,11 @@ from knn_ui.charts import verdict as charts
 from knn_ui.charts.figure import config
 from knn_ui.charts.k_curve import KCurves, k_curve
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import checklist, maps, markup
-from knn_ui.parts.attempts import attempts_table
-from knn_ui.parts.k_curve import k_curves
+from knn_ui.parts import markup
+from knn_ui.parts.compare.attempts import attempts_table
+from knn_ui.parts.curves.k_curve import k_curves
+from knn_ui.parts.map import maps
+from knn_ui.parts.verdict import checklist
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS

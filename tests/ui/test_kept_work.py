@@ -10,7 +10,7 @@ import pytest
 import knn_core as knn
 from knn_core.data import ReadOptions
 from knn_core.maps.sketch import Sketch
-from knn_ui.parts import sketchpad
+from knn_ui.parts.map import sketchpad
 from knn_ui.session import loading, opening, owners, uploads
 from knn_ui.session.sources import Source
 from tests.ui.driving import call, click, go, open_page, reload, run, saved_project, shared_link, text, upload, visit

@@ -12,7 +12,7 @@ from sklearn.model_selection import cross_val_score
 
 import knn_core as knn
 from knn_core.maps.sketch import Sketch
-from knn_ui.parts import maps
+from knn_ui.parts.map import maps
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import Settings
 from knn_ui.session.state import Pick

@@ -9,7 +9,7 @@ from knn_core import Dataset, ModelSpec, SplitPlan
 from knn_core.engine import reference
 from knn_ui.jobs.cache import compute
 from knn_ui.lesson.step import Answer, Chapter, Step, band
-from knn_ui.parts import maps
+from knn_ui.parts.map import maps
 from knn_ui.session.lab import Lab, trained_model
 from knn_ui.viewer.component import Panel
 

@@ -12,8 +12,9 @@ from knn_ui.charts import verdict as verdict_charts
 from knn_ui.jobs.cache import compute
 from knn_ui.lesson import datasets
 from knn_ui.lesson.step import Answer, Chapter, Step, band, plain, settings
-from knn_ui.parts import blocks, maps
-from knn_ui.parts.dimensions import curse
+from knn_ui.parts import blocks
+from knn_ui.parts.curves.dimensions import curse
+from knn_ui.parts.map import maps
 from knn_ui.session import address, loading, state, uploads
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import Settings

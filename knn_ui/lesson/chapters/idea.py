@@ -7,7 +7,8 @@ import numpy as np
 from knn_core.maps.explain import explain_values
 from knn_ui.lesson import datasets, drawings
 from knn_ui.lesson.step import Answer, Chapter, Step, band, plain, settings
-from knn_ui.parts import maps, pairs
+from knn_ui.parts.compare import pairs
+from knn_ui.parts.map import maps
 from knn_ui.session import navigation
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import Settings

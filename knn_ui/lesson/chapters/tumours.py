@@ -11,7 +11,8 @@ from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_ui.jobs.cache import compute
 from knn_ui.lesson import drawings
 from knn_ui.lesson.step import Answer, Chapter, Step, band, settings
-from knn_ui.parts import blocks, markup, pairs
+from knn_ui.parts import blocks, markup
+from knn_ui.parts.compare import pairs
 from knn_ui.session import loading
 from knn_ui.session.lab import Lab, trained_model
 from knn_ui.session.sources import Source

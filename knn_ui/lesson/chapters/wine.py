@@ -5,10 +5,12 @@ import streamlit as st
 
 from knn_ui.lesson import drawings
 from knn_ui.lesson.step import Answer, Chapter, Step, band, settings
-from knn_ui.parts import blocks, maps, pairs
-from knn_ui.parts.checklist import checks, score_chart, show_checklist
-from knn_ui.parts.luck import split_luck
-from knn_ui.parts.noise import noise_curve, show_noise_curve, show_noise_grid
+from knn_ui.parts import blocks
+from knn_ui.parts.compare import pairs
+from knn_ui.parts.curves.luck import split_luck
+from knn_ui.parts.curves.noise import noise_curve, show_noise_curve, show_noise_grid
+from knn_ui.parts.map import maps
+from knn_ui.parts.verdict.checklist import checks, score_chart, show_checklist
 from knn_ui.session.lab import Lab
 from knn_ui.viewer.component import Panel
 from knn_ui.wording.text import runs

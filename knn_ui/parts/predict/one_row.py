@@ -5,9 +5,10 @@ import streamlit as st
 import knn_core as knn
 from knn_core.loading import typical_row
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, inspector
-from knn_ui.parts.new_rows import final_model
-from knn_ui.parts.row_form import row_form
+from knn_ui.parts import blocks
+from knn_ui.parts.map import inspector
+from knn_ui.parts.map.row_form import row_form
+from knn_ui.parts.predict.new_rows import final_model
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.wording import predict

@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from knn_core import Attempt, KnnError
-from knn_ui.parts import blocks, pairs
+from knn_ui.parts import blocks
+from knn_ui.parts.compare import pairs
 from knn_ui.parts.estimate import affordable
 from knn_ui.session import loading, opening, state
 from knn_ui.session.lab import Lab

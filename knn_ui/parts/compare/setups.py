@@ -7,9 +7,11 @@ from knn_core.evaluation import features
 from knn_core.evaluation.recommend import Recommendation
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, maps, pairs
+from knn_ui.parts import blocks
+from knn_ui.parts.compare import pairs
 from knn_ui.parts.controls import adopt_button, control
 from knn_ui.parts.estimate import affordable
+from knn_ui.parts.map import maps
 from knn_ui.session.lab import Lab
 from knn_ui.wording import compare, sentences
 

@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from knn_core import Dataset, KnnError
 from knn_core.data.roles.target import CUT_CLASSES, ways_to_predict
 from knn_core.limits import MAX_CLASSES
-from knn_ui.parts import blocks, chosen_rows
+from knn_ui.parts import blocks
 from knn_ui.parts.controls import control, setter
-from knn_ui.parts.target import target_menu
+from knn_ui.parts.data import chosen_rows
+from knn_ui.parts.data.target import target_menu
 from knn_ui.session import loading, state
 from knn_ui.session.lab import Lab
 from knn_ui.wording import question

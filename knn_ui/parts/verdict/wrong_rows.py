@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from knn_ui.parts import blocks, maps
+from knn_ui.parts import blocks
 from knn_ui.parts.controls import control
 from knn_ui.parts.estimate import affordable
-from knn_ui.parts.images import are_images, show_images
+from knn_ui.parts.map import maps
+from knn_ui.parts.map.images import are_images, show_images
 from knn_ui.session.lab import Lab
 from knn_ui.wording import verdict
 

@@ -8,7 +8,8 @@ import numpy as np
 from knn_core import explain_row
 from knn_core.maps.explain import Explanation, explain_spot
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, inspector
+from knn_ui.parts import blocks
+from knn_ui.parts.map import inspector
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.state import Pick

@@ -7,7 +7,7 @@ from knn_core.evaluation.dimensions import Curse, feature_counts, on_all_columns
 from knn_ui.charts import noise as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
-from knn_ui.parts.noise import is_small
+from knn_ui.parts.curves.noise import is_small
 from knn_ui.session.lab import Lab
 from knn_ui.wording import noise as words
 

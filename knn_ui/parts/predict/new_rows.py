@@ -15,7 +15,10 @@ from knn_core.loading.matching import Pairing
 from knn_core.loading.new_rows import pair_columns
 from knn_core.tasks.measures import amount_text
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, findings, images, inspector, pairing, reading_menus, upload
+from knn_ui.parts import blocks
+from knn_ui.parts.data import findings, reading_menus, upload
+from knn_ui.parts.map import images, inspector
+from knn_ui.parts.predict import pairing
 from knn_ui.session import state, working
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import Source

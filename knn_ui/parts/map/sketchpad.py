@@ -11,7 +11,7 @@ from knn_core.maps.sketch import AMOUNT, PENS, Sketch
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import tabs
-from knn_ui.parts.maps import set_k
+from knn_ui.parts.map.maps import set_k
 from knn_ui.session import loading, state, working
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import Settings

@@ -6,8 +6,9 @@ import streamlit as st
 
 from knn_core import Dataset
 from knn_core.maps.explain import Explanation
-from knn_ui.parts import blocks, images, markup
-from knn_ui.parts.row_form import row_form
+from knn_ui.parts import blocks, markup
+from knn_ui.parts.map import images
+from knn_ui.parts.map.row_form import row_form
 from knn_ui.session import state
 from knn_ui.wording import map_words
 

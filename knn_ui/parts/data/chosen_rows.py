@@ -11,7 +11,7 @@ from knn_core.data.roles.chosen_rows import describe_test_rows, likely_test_valu
 from knn_core.loading.two_files import join_files
 from knn_core.phrases import counted
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import upload
+from knn_ui.parts.data import upload
 from knn_ui.session import guesses, loading, state, uploads
 from knn_ui.session.lab import Lab
 from knn_ui.session.sources import Source

@@ -8,7 +8,8 @@ from knn_core.evaluation import features
 from knn_core.evaluation.budget import Workload
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, pairs
+from knn_ui.parts import blocks
+from knn_ui.parts.compare import pairs
 from knn_ui.parts.controls import adopt_button, control
 from knn_ui.parts.estimate import affordable
 from knn_ui.session.lab import Lab

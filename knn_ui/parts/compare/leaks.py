@@ -5,7 +5,8 @@ import streamlit as st
 from knn_core import Comparison
 from knn_core.evaluation import leaks
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import blocks, pairs
+from knn_ui.parts import blocks
+from knn_ui.parts.compare import pairs
 from knn_ui.parts.estimate import affordable
 from knn_ui.session.lab import Lab
 from knn_ui.wording import compare

@@ -8,7 +8,7 @@ from knn_core.evaluation import checklist
 from knn_core.evaluation.baselines import Baselines
 from knn_ui.charts import verdict as charts
 from knn_ui.parts import blocks
-from knn_ui.parts.attempts import pin_button
+from knn_ui.parts.compare.attempts import pin_button
 from knn_ui.parts.estimate import affordable
 from knn_ui.session import address, state
 from knn_ui.session.lab import Lab

@@ -1,0 +1,1 @@
+"""Scores against k, seeds, noise and dimensions."""

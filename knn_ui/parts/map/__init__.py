@@ -1,0 +1,1 @@
+"""Maps, and why one row gets its answer."""
