@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from knn_core.arrays import Floats
 from knn_core.errors import KnnError
 from knn_core.evaluation.sweep import Sweep
 from knn_core.evaluation.uncertainty import noise_margin
@@ -41,7 +42,7 @@ class Comparison(Record):
             raise KnnError(
                 "These sweeps scored different rows or folds, so they cannot be paired. Use one dataset and plan."
             )
-        if self.first.measure is not self.second.measure:
+        if self.first.measure != self.second.measure:
             raise KnnError("These sweeps have different measures. Give both the same one, with measured_by().")
         self.scores  # noqa: B018 - refuses a k that was not searched
 
@@ -59,9 +60,17 @@ class Comparison(Record):
 
     @property
     def margin(self) -> float:
-        differences = self.first.fold_scores_at(self.k) - self.second.fold_scores_at(self.second_k or self.k)
         one_unit = (self.first.measure.perfect or max(self.scores)) / self.first.units
-        return noise_margin(differences, self.first.n_folds, one_unit)
+        return noise_margin(self._fold_differences, self.first.n_folds, one_unit)
+
+    @property
+    def is_unanimous(self) -> bool:
+        """Whether the same one is ahead in every fold."""
+        return bool((self._fold_differences * self.difference > 0).all())
+
+    @property
+    def _fold_differences(self) -> Floats:
+        return self.first.fold_scores_at(self.k) - self.second.fold_scores_at(self.second_k or self.k)
 
     @property
     def is_clear(self) -> bool:

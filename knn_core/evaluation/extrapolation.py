@@ -35,7 +35,10 @@ class Extrapolation(Record):
 
 
 def extrapolation(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> Extrapolation:
-    """Move a typical row along the number most related to the target, to a whole range beyond each end."""
+    """Move a typical row along the number most related to the target, to a whole range beyond each end.
+
+    One that is never negative stops at zero.
+    """
     train = split_rows(data, plan).train
     model, plain = fit_model(data, spec, train), fit_model(data, ModelSpec(), train[: rival_rows(data, "linear")])
     ranked = rank_features(plain.train, plain.targets, plain.task, plain.space.encoder.sources)
@@ -46,7 +49,7 @@ def extrapolation(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> Extra
     j = next((j for j in numbers if len(np.unique(known[:, j])) > 2), numbers[0])
     low, high = known[:, j].min(), known[:, j].max()
     X = np.tile(plain.space.row_near(np.median(plain.train, axis=0) + 1e-9 * plain.train.mean(axis=0)), (_STEPS, 1))
-    X[:, j] = np.linspace(2 * low - high, 2 * high - low, _STEPS)
+    X[:, j] = np.linspace(max(2 * low - high, 0 if low >= 0 else -np.inf), 2 * high - low, _STEPS)
     linear = plain.task.rival_answers("linear", plain.train, plain.targets, plain.space.points(X))
     predictions = (answers.predicted.astype(float) for answers in (model.predict(model.space.points(X), k), linear))
     return Extrapolation(

@@ -17,6 +17,7 @@ Standing = Literal["no better than", "barely better than", "better than", "far b
 
 _Z95 = 1.959963984540054
 _MOST_GROUPS = 50
+_FEWEST_FOR_AN_ERROR = 5  # units; with fewer, its interval is all that it can be
 
 
 def wilson_interval(right: float, total: float) -> tuple[float, float]:
@@ -33,7 +34,7 @@ def score_interval(task: Task, measure: Measure, answers: Answers, truth: Target
     n_units = int(unit_of.max()) + 1
     if measure.is_share and measure.averages_rows and n_units == len(truth):
         return wilson_interval(score * n_units, n_units)
-    if (count := min(n_units, _MOST_GROUPS)) < 2:
+    if (count := min(n_units, _MOST_GROUPS)) < (2 if measure.is_share else _FEWEST_FOR_AN_ERROR):
         return measure.bounds
     groups = [
         task.tally(answers.take(inside), truth[inside]) for inside in np.arange(count)[:, None] == unit_of % count

@@ -17,7 +17,7 @@ from knn_core.spaces import learned
 from knn_core.spec import GAP_CODE, K, ModelSpec
 from knn_core.splits import SplitPlan
 from knn_core.tasks import MeasureName, task_of
-from knn_core.tasks.measures import SHARE_DIGITS
+from knn_core.tasks.measures import MEASURES, SHARE_DIGITS
 
 _LINE_WIDTH = 116
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -75,7 +75,7 @@ def script(
         As in `bundle`.
     """
     tidy, task = Tidy.of(data, plan), task_of(data, spec)
-    split, scoring = tidy.split, task.measure(measure)
+    split, scoring = tidy.split, MEASURES[task.measure(measure).name]  # its title free of the user's words
     truths = [data.y[fold.score] for fold in split.folds]
     guesses = [task.tally(task.constant_answers(y, y, len(y), scoring), y) for y in truths]
     target, features = tidy.names[data.target], [tidy.names[name] for name in data.features]

@@ -1,6 +1,7 @@
 """Predicting a class: the neighbours vote."""
 
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,10 +11,11 @@ from knn_core.arrays import Bools, Floats, Ints, Targets, frozen, kernel_input
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Neighbors
 from knn_core.errors import require_choice
+from knn_core.phrases import quoted
 from knn_core.spec import ModelSpec
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Counts
-from knn_core.tasks.task import FOREST, Answers, Rival, Task
+from knn_core.tasks.task import FOREST, Answers, Rival, Task, forest_lock
 from knn_core.tasks.vote import NO_CUTOFF, Ballot, count_all, empty_room, vote_all
 
 
@@ -46,13 +48,24 @@ class Classification(Task):
 
     n_classes: int
     interest: int = 0  # a class code
+    interest_name: str = ""
 
     @classmethod
     def of(cls, data: Rows, spec: ModelSpec) -> "Classification":
         if spec.interest is not None:
             require_choice("class of interest", spec.interest, data.classes)
         rarest = min(reversed(data.classes), key=data.class_counts.__getitem__)
-        return cls(spec, len(data.classes), data.classes.index(rarest if spec.interest is None else spec.interest))
+        interest = rarest if spec.interest is None else spec.interest
+        return cls(spec, len(data.classes), data.classes.index(interest), interest)
+
+    def measure(self, name: str | None = None) -> Measure:
+        """One that is about a single class names it, so its title may hold the user's own words."""
+        measure = super().measure(name)
+        return (
+            replace(measure, title=f"{measure.title} of {quoted(self.interest_name)}")
+            if measure.of_one_class
+            else measure
+        )
 
     def ballot(self, targets: Targets, k_max: int) -> Ballot:
         """`targets` are the training rows', from which balanced votes take their class sizes."""
@@ -101,7 +114,8 @@ class Classification(Task):
         weighting = {"class_weight": "balanced" if self.spec.balance else None}
         model = LogisticRegression(max_iter=1000, **weighting) if rival == "linear" else self.forest(**weighting)
         shares = np.zeros((len(queries), self.n_classes))
-        shares[:, np.unique(targets)] = model.fit(train, targets).predict_proba(queries)
+        with forest_lock if rival == "forest" else nullcontext():
+            shares[:, np.unique(targets)] = model.fit(train, targets).predict_proba(queries)
         standing = shares.copy()
         if self.spec.cutoff is not None:
             standing[:, self.interest] = np.where(shares[:, self.interest] >= self.spec.cutoff, 2, -1)

@@ -89,7 +89,7 @@ class Measure:
 
 def amount_text(value: float, digits: int = 4) -> str:
     """To about that many digits, with an exponent only at extreme sizes."""
-    if not 1e-5 < abs(value) < 1e15:
+    if not 1e-5 < abs(value) < 1e12:
         return f"{value + 0.0:.{digits - 1}g}"
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
@@ -193,7 +193,8 @@ _ALL = (
     Measure(
         "r2",
         "R²",
-        "the share of the target's variation that is explained: 1 is perfect, and guessing the mean scores 0",
+        "the share of the target's variation that is explained: 1 is perfect, 0 equals knowing the scored rows' "
+        "own mean, and even guessing the training mean falls a little below that",
         _r2,
         worst=-math.inf,
     ),

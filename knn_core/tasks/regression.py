@@ -1,5 +1,6 @@
 """Predicting an amount: the neighbours' mean."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from knn_core.engine.search import Neighbors
 from knn_core.tasks.mean import average_all, sum_errors
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Errors
-from knn_core.tasks.task import FOREST, Answers, Rival, Task
+from knn_core.tasks.task import FOREST, Answers, Rival, Task, forest_lock
 
 _BANDS = 5
 
@@ -60,7 +61,8 @@ class Regression(Task):
         from sklearn.linear_model import LinearRegression  # slow to import, and few pages need it
 
         model = LinearRegression() if rival == "linear" else self.forest()
-        return Means(model.fit(train, targets).predict(queries))
+        with forest_lock if rival == "forest" else nullcontext():
+            return Means(model.fit(train, targets).predict(queries))
 
     def forest(self, **settings: Any) -> Any:
         from sklearn.ensemble import RandomForestRegressor

@@ -1,5 +1,6 @@
 """What every task offers. The rest of the code asks a Task, and does not branch on its name."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -18,6 +19,8 @@ from knn_core.tasks.tallies import Tallies
 Rival = Literal["constant", "linear", "forest"]
 
 FOREST: dict[str, Any] = {"n_estimators": 50, "random_state": 0}
+# For each tree scikit-learn swaps the process's warning filters, and two threads that do so at once lose them.
+forest_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,7 @@ class Task(ABC):
 
     @abstractmethod
     def forest(self, **settings: Any) -> Any:
-        """scikit-learn's random forest for this task, not yet fitted."""
+        """scikit-learn's random forest for this task, not yet fitted. Use it under `forest_lock`."""
 
     @abstractmethod
     def explained(self, centred: Floats, targets: Targets) -> Floats:

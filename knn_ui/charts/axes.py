@@ -1,5 +1,6 @@
 """Axes for scores and for counts that span many sizes."""
 
+import html
 import math
 from typing import Any
 
@@ -11,12 +12,14 @@ from knn_ui.charts.figure import Trace, upright
 
 
 def score_axis(measure: Measure, title: str) -> Trace:
+    """`title` is plain text, since a measure can name a class."""
+    title = html.escape(title, quote=False).replace("\n", "<br>")
     return {"title": title, "zeroline": False} | ({"tickformat": ".1~%"} if measure.as_percent else {})
 
 
 def measure_axis(measure: Measure, rows: str) -> Trace:
     """Titled with the measure, its rows and its direction."""
-    return score_axis(measure, f"{measure.label}, {rows}{'' if measure.higher_is_better else '<br>(lower is better)'}")
+    return score_axis(measure, f"{measure.label}, {rows}" + ("" if measure.higher_is_better else "\n(lower is better)"))
 
 
 def log_axis(title: str, counts: ArrayLike, *, most_ticks: int = 10, reverse: bool = False) -> Trace:

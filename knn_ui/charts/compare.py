@@ -15,7 +15,7 @@ from knn_ui.charts.figure import K_AXIS, band, curve, dots, figure, listed, name
 from knn_ui.charts.grids import score_map, stars
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL
 from knn_ui.wording.sentences import short_model
-from knn_ui.wording.text import chart_names
+from knn_ui.wording.text import chart_names, chart_text
 
 MOST_FEATURES = 15
 _KINDS = {
@@ -59,7 +59,7 @@ def setup_grid(grid: SetupGrid) -> go.Figure:
     spec, k, best = grid.ranking[0]
     # The colours are spent on the better part of the range, where the choice is made.
     floor = grid.measure.merit(float(np.quantile(grid.measure.merit(grid.scores), 0.3)))
-    title = f"{grid.measure.label} (darkest: {grid.measure.format(floor)} or worse)"
+    title = f"{chart_text(grid.measure.label)} (darkest: {grid.measure.format(floor)} or worse)"
     scores = score_map(grid.scores, title, zmin=min(floor, best), zmax=max(floor, best))
     scores["reversescale"] = not grid.measure.higher_is_better
     y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
@@ -76,7 +76,7 @@ def importance_bars(table: pd.DataFrame, measure: Measure) -> go.Figure:
     top, form = table.head(MOST_FEATURES), ".1%" if measure.as_percent else ",.3~r"
     trace = bars("Cost", top["drop"], MAIN, form) | {"texttemplate": None}
     trace["error_x"] = {"array": listed(top.spread), "color": QUIET, "thickness": 1.2}
-    title = f"How much worse {measure.title} gets (± spread over folds)"
+    title = f"How much worse {chart_text(measure.title)} gets (± spread over folds)"
     return bar_chart(trace, chart_names(top.feature.tolist(), 40), title, form)
 
 

@@ -11,7 +11,7 @@ from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
 from knn_ui.charts.figure import band, curve, dots, faded, figure, listed, named_axis
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.noise import KINDS
-from knn_ui.wording.text import counted
+from knn_ui.wording.text import chart_text, counted
 
 _SMALL = 320  # the height of a chart that stands beside two others
 
@@ -27,7 +27,7 @@ def noise_curves(curves: Mapping[str, NoiseCurve], score_title: str) -> go.Figur
 
 def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
     """Brighter is better, whichever way the measure runs."""
-    bar = {"title": {"text": score_title, "side": "right"}, "thickness": 12}
+    bar = {"title": {"text": chart_text(score_title, 120), "side": "right"}, "thickness": 12}
     scores = {"type": "heatmap", "z": listed(noise.grid), "x0": 1, "dx": 1, "ygap": 1, "colorscale": "Viridis"}
     scores |= {"reversescale": not noise.measure.higher_is_better, "hovertemplate": "k = %{x}: %{z:.4f}<extra></extra>"}
     scores |= {"colorbar": bar | ({"tickformat": ".1~%"} if noise.measure.as_percent else {})}

@@ -10,6 +10,7 @@ from knn_core.tasks import MEASURES, Classification
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.settings import OPTIONS, label_of
+from knn_ui.wording.text import md
 
 
 def control(name: str, *, again: bool = False, **look: Any) -> None:
@@ -34,7 +35,7 @@ def measure_control(lab: Lab, *, again: bool = False, **look: Any) -> None:
     """The task's measures and, where the chosen one is about a single class, that class."""
     measure, bound = lab.measure, _bound("measure", lab.measure.name, " again" * again)
     labels = {name: MEASURES[name].label for name in lab.task.measures}
-    about = f"{measure.label} is {measure.meaning}."
+    about = md(f"{measure.label} is {measure.meaning}.")
     st.selectbox(OPTIONS["measure"].label, list(labels), format_func=labels.__getitem__, help=about, **bound, **look)
     if measure.of_one_class:
         interest_control(lab, suffix=" again" * again, **look)

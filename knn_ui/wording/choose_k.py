@@ -39,6 +39,8 @@ def the_two_ends(sweep: Sweep, training: Sweep, whole: WholeRange) -> str:
     show, is_weak = measure.format, measure.merit(whole.scores - sweep.best_score) < -_tolerance(sweep)
     if is_weak[0] and measure.merit(training.score_at(1) - sweep.score_at(1)) > 0:
         small = f"k = 1 overfits: {show(training.score_at(1))} on its own rows, but {show(whole.scores[0])} on others."
+    elif sweep.best_k == 1:
+        small = "Even k = 1 does not overfit here."
     else:
         small = f"Overfitting at k = 1 costs {'something' if is_weak[0] else 'little'} here: {show(whole.scores[0])}."
     if last == 1:

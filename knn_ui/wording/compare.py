@@ -16,7 +16,9 @@ from knn_ui.wording.sentences import short_model
 def comparison(pair: Comparison, names: tuple[str, str]) -> str:
     measure, at = pair.first.measure, f" at k = {pair.k}"
     winner = names[0 if pair.gain > 0 else 1]
-    answer = f"{winner[0].upper()}{winner[1:]} is clearly better." if pair.is_clear else "There is no clear difference."
+    answer = "There is no clear difference."
+    if pair.is_clear or pair.is_unanimous:
+        answer = f"{winner[0].upper()}{winner[1:]} is {'clearly better' if pair.is_clear else 'ahead in every fold'}."
     if pair.second_k:
         at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
     first, second = map(measure.format, pair.scores)
@@ -34,7 +36,8 @@ def in_brief(pair: Comparison) -> str:
     size = pair.first.measure.format_difference(pair.difference)
     if not any(digit in size for digit in "123456789"):
         return "the same"
-    return f"{size} {'better' if pair.gain > 0 else 'worse'}, {'clearly' if pair.is_clear else 'within luck'}"
+    sureness = "clearly" if pair.is_clear else "and so in every fold" if pair.is_unanimous else "within luck"
+    return f"{size} {'better' if pair.gain > 0 else 'worse'}, {sureness}"
 
 
 def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tuple[str, str]) -> str:
@@ -117,9 +120,7 @@ def attempts(pinned: Sequence[tuple[str, Sweep, int]]) -> str:
     if not pinned:
         return "Nothing is pinned yet. Pin a set-up, change the columns or the model, and come back to compare."
     if len({(sweep.fingerprint, sweep.measure) for _, sweep, _ in pinned}) > 1:
-        return (
-            f"{counted(len(pinned), 'attempt')} are pinned. They differ in their rows or folds, so compare with care."
-        )
+        return f"{counted(len(pinned), 'attempt')} are pinned. They differ in their rows, folds or measure."
     measure = pinned[0][1].measure
     scores = {name: sweep.score_at(sweep.capped(k)) for name, sweep, k in pinned}
     name = max(scores, key=lambda each: measure.merit(scores[each]))

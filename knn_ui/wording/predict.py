@@ -2,6 +2,7 @@
 
 from knn_core import Predictions
 from knn_core.evaluation.predict import FAR_FACTOR
+from knn_core.evaluation.uncertainty import FEW_UNITS
 from knn_core.evaluation.verdict import RANGE_SHARE
 from knn_core.loading import NewRows
 from knn_core.phrases import quoted
@@ -31,6 +32,8 @@ def answer(found: Predictions) -> str:
 def about_the_model(found: Predictions) -> str:
     model, set_up = found.model, f"k = {found.k}, {sentences.short_model(found.model.spec)}"
     said = f"The model ({set_up}) holds all {model.data.n_rows:,} labelled rows, the test rows too."
+    if not model.task.votes and model.data.n_rows < FEW_UNITS:
+        return f"{said} So few rows make the range a rough guess."
     if not model.task.votes:
         return f"{said} By cross-validation, about {RANGE_SHARE:.0%} of actual values fall within their range."
     return said

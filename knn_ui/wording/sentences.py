@@ -25,9 +25,11 @@ def short_model(spec: ModelSpec, *, in_full: bool = False) -> str:
 
 def against_baselines(value: float, rivals: Baselines) -> str:
     measure, names, guessing = rivals.guessing.measure, rivals.guessing.task.rivals, rivals.majority()
+    has_cutoff = rivals.linear_model.task.votes and rivals.linear_model.task.spec.cutoff is not None
+    linear = names["linear"].capitalize() + ", with the same cut-off," * has_cutoff
     return (
         f"That is {standing(value, guessing, measure)} {names['constant']} ({measure.format(guessing)}). "
-        f"{names['linear'].capitalize()} scores {measure.format(rivals.linear())}."
+        f"{linear} scores {measure.format(rivals.linear())}."
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from knn_core import Evaluation, Sweep
+from knn_core import Comparison, Evaluation, Sweep
 from knn_core.evaluation import classes
 from knn_core.evaluation.baselines import Baselines
 from knn_core.evaluation.extrapolation import Extrapolation
@@ -18,7 +18,11 @@ def by_cv(sweep: Sweep, k: int, rivals: Baselines | None) -> str:
     """`rivals` is None for a model that holds only a sample, which cannot be judged against them."""
     value = sweep.score_at(sweep.capped(k))
     score = f"With {k_scored(sweep, k)}, {sweep.measure.title} is {sweep.measure.format(value)} by cross-validation."
-    return f"{score} {against_baselines(value, rivals)}" if rivals else score
+    if rivals is None:
+        return score
+    lead = Comparison(sweep, rivals.guessing, sweep.capped(k), 1)
+    doubt = " The lead over guessing could be luck." if 0 < lead.gain <= lead.margin else ""
+    return f"{score} {against_baselines(value, rivals)}{doubt}"
 
 
 def on_test(result: Evaluation, measure: Measure, rivals: Baselines | None = None) -> str:
@@ -51,7 +55,7 @@ def balanced_start(plain: Evaluation, balanced: Evaluation, rare: str) -> str:
     return (
         f"Votes are balanced, because {quoted(rare)} is only {table.rows[code] / plain.total:.1%} of the rows. With "
         f"plain votes, accuracy would be {plain.score('accuracy'):.1%} while finding {before:.1%} of {quoted(rare)}; "
-        f"balanced votes find {after:.1%}."
+        f"balanced votes find {after:.1%}. Both are by cross-validation, with no cut-off."
     )
 
 
@@ -102,7 +106,8 @@ def at_cutoff(result: Evaluation, rows: str) -> str:
 
 
 def vote_shares(table: pd.DataFrame, rows: str) -> str:
-    share, count, right, _ = table.iloc[-1]
+    """Quotes the share that is furthest from how often it is right, weighed by its rows."""
+    share, count, right, _ = table.iloc[(abs(table.vote_share - table.accuracy) * table.rows**0.5).argmax()]
     surest = f"{right:,.0f} of the {count:,.0f} answers with about {share:.0%} of the vote are right"
     return f"A vote share is not a probability. Among {rows}, {surest}."
 

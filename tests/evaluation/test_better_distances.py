@@ -1,3 +1,6 @@
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,3 +84,10 @@ def test_nca_refuses_what_would_not_fit():
     data = knn.Dataset.from_arrays(np.random.default_rng(0).normal(size=(20, 400)), np.arange(20) % 2)
     with pytest.raises(knn.KnnError, match="at most 300 columns"):
         knn.evaluate(data, knn.ModelSpec(learn="nca"))
+
+
+def test_forests_in_threads_leave_the_warning_filters_alone():
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda seed: knn.evaluate(among_junk(seed=seed), knn.ModelSpec(learn="weights")), range(8)))
+    assert warnings.filters == before

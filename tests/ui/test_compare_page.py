@@ -33,7 +33,7 @@ def test_attempts_are_pinned_compared_and_restored():
     shown = table(test, "Pinned attempts")
     assert shown.score.tolist()[1::2] == ["0.9440", "0.9760"]
     assert shown["against now"].tolist()[0].endswith("points worse, clearly")
-    assert shown["against now"].tolist()[1:] == ["3.2 points worse, within luck", "other rows or folds", ""]
+    assert shown["against now"].tolist()[1:] == ["3.2 points worse, within luck", "not comparable", ""]
     settings = visit(click(test, "Restore #1")).settings
     assert (settings.spec.scaling, settings.k) == ("none", 5)
     assert table(click(test, "Remove"), "Pinned attempts").attempt.tolist() == ["#2", "#3", "now"]

@@ -46,7 +46,8 @@ def test_sentences_follow_their_numbers(seed):
     pair = knn.Comparison(sweep, other, k)
     said.append(compare.comparison(pair, ("ours", "theirs")))
     lead = sign * (ours - other.score_at(k))
-    assert said[-1].startswith("Ours" if lead > pair.margin else "Theirs" if -lead > pair.margin else "There is no")
+    assert ("clearly" in said[-1]) == (abs(lead) > pair.margin)
+    assert said[-1].startswith(("Ours" if lead > 0 else "Theirs", "There is no"))
 
     pairs = {
         name: knn.Comparison(sweep, rival, k, 1) for name, rival in (rivals | {"forest": rivals["linear"]}).items()

@@ -62,3 +62,14 @@ def test_a_model_of_a_sample_gets_no_interval_and_no_verdict(monkeypatch):
     start = knn.starting_point(data)
     exact = knn.evaluate(data, start.spec, k=start.k).score(start.measure)
     says(click(test, "Run on all rows"), f"balanced accuracy {exact:.1%}", "95% interval")
+
+
+def test_a_measure_of_one_class_names_it_as_text():
+    frame = rare_buyers().replace({"yes": "<b>", "no": "=1+1"})
+    test = go(uploaded(frame), "verdict", measure="f1")
+    says(test, "F1 of “<b>” is")
+    assert "<b>”" not in test.get("plotly_chart")[0].proto.spec.replace("\\u003c", "<").replace("\\u003e", ">").replace(
+        "\\u201d", "”"
+    )
+    click(go(click(test, "Pin this"), "verdict", interest="=1+1"), "Pin this")
+    says(go(test, "compare", compare="attempts"), "They differ in their rows, folds or measure")

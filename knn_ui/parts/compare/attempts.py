@@ -66,8 +66,8 @@ def attempts_table(now: Lab) -> pd.DataFrame:
 
     def row(name: str, lab: Lab) -> dict[str, object]:
         sweep = lab.sweep()
-        is_paired = lab is not now and sweep.fingerprint == now.sweep().fingerprint
-        against = compare.in_brief(pairs.paired(lab, now)) if is_paired else "" if lab is now else "other rows or folds"
+        is_paired = lab is not now and (sweep.fingerprint, sweep.measure) == (now.sweep().fingerprint, now.measure)
+        against = compare.in_brief(pairs.paired(lab, now)) if is_paired else "" if lab is now else "not comparable"
         return {
             "attempt": name,
             "measure": lab.measure.title,

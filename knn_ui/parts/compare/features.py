@@ -17,7 +17,12 @@ from knn_ui.wording import compare
 
 
 def show(whole: Lab) -> None:
-    lab = affordable(whole, "features", Workload.of_features(whole.data))
+    # Leave-one-out would learn a distance for every row, at every number of features.
+    lab = affordable(
+        whole.set(scheme="kfold") if whole.plan.scheme == "loo" and whole.spec.learns else whole,
+        "features",
+        Workload.of_features(whole.data),
+    )
     table = importance(lab)
     blocks.lead(compare.importance(table, lab.measure))
     blocks.chart(charts.importance_bars(table, lab.measure), "Permutation importance", lambda: table)
@@ -35,8 +40,8 @@ def importance(lab: Lab) -> pd.DataFrame:
     return found.at(min(lab.k, found.k)).to_frame()
 
 
-def _keep_fewer(whole: Lab) -> None:
-    lab, reduce = whole.set(learn="none"), whole.settings.keep_by
+def _keep_fewer(lab: Lab) -> None:
+    reduce = lab.settings.keep_by
     kept = lab.keep_curve(reduce)
     count, names = kept.best_count, (compare.keeping(kept), "keeping all")
     blocks.lead(compare.comparison(kept.best_against_all, names), key="_keep")
@@ -53,6 +58,5 @@ def _keep_fewer(whole: Lab) -> None:
     blocks.note(
         compare.best_features(compute(features.best_features, *lab.setup, shown)) if reduce == "select" else "",
         "What to keep is worked out afresh inside each fold, from that fold's training rows.",
-        "These scores are without the learned distance." if whole.spec.learns else "",
     )
     pairs.show_test_scores(lab.set(reduce=reduce, keep=count), lab.set(reduce="none"), names)

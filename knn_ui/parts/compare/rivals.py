@@ -23,10 +23,11 @@ def show(whole: Lab) -> None:
     }
     table = pd.DataFrame({"model": list(scores), lab.measure.name: list(scores.values())})
     blocks.chart(scores_side_by_side(scores, lab.measure, "cross-validated"), "k-NN beside other models", lambda: table)
-    fewest = rival_rows(lab.data, "forest")
+    fewest, has_cutoff = rival_rows(lab.data, "forest"), lab.task.votes and lab.spec.cutoff is not None
     blocks.note(
         f"k-NN is your set-up: {sentences.short_model(lab.spec)}, {sentences.k_scored(sweep, lab.k)}.",
         f"The others are scikit-learn's, untuned, on the same folds{', with balanced classes' * lab.spec.balance}.",
+        "They use k-NN's cut-off too, which may not suit them: remove it for an even contest." * has_cutoff,
         "These figures are by k-fold: leave-one-out would grow a forest for every row." * is_singly,
         f"To be quick, the forest is fitted on at most {fewest:,} rows." if fewest < lab.sizes[0] else "",
     )

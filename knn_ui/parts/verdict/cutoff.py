@@ -38,6 +38,7 @@ def show(whole: Lab) -> None:
     blocks.note(
         "A lower cut-off finds more, and raises more false alarms. Choose it here, by cross-validation:",
         "the map, the verdict, the predictions and the code all follow it.",
+        "This tab counts all folds together, so it can differ a little from the verdict's mean over the folds.",
     )
     if lab.settings.reveal:
         result = affordable(whole, "test").evaluation()
@@ -50,7 +51,7 @@ def _cutoff_controls(lab: Lab, best: float) -> None:
     shown = _EVEN if cutoff is None else round(100 * cutoff)
     bound = state.bind("cutoff", shown, lambda percent: state.visit().change(cutoff=percent / 100))
     st.slider("Cut-off: the share of the vote that it needs", 0, 100, format="%d%%", width="stretch", **bound)
-    adopt_button(f"Best F1: {best:.0%}", cutoff=best, disabled=cutoff == best)
+    adopt_button(f"Use {best:.0%}, the best by F1", cutoff=best, disabled=cutoff == best)
     st.button("No cut-off", on_click=setter(cutoff=None), disabled=cutoff is None)
 
 

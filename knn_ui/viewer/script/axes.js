@@ -22,7 +22,7 @@ function roundStep(rough) {
 
 function numberTicks(first, range, room) {
   const step = roundStep(range / room), plain = step >= 1e-5 && step < 1e10;
-  const text = (value) => (plain ? value.toLocaleString("en", { maximumFractionDigits: 6, useGrouping: "min2" }) : String(+value.toPrecision(12)));
+  const text = (value) => (plain ? value.toLocaleString("en", { maximumFractionDigits: 6, useGrouping: "min2" }) : (+value.toPrecision(12)).toExponential());
   return multiples(first, range, step).map((value) => [value, text(value + 0)]);
 }
 

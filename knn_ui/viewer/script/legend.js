@@ -33,10 +33,13 @@ function drawColourBar(pen, { title, colours, low, high }, [left, top], width) {
   const { size, quiet } = pen.theme, part = width / colours.length;
   pen.text(wrapped(pen.theme, title, width, { bold: true })[0], [left, top + size * 0.6], { bold: true });
   colours.forEach((fill, i) => pen.path(rectangle([left + i * part, top + size * 1.4, part + (i < colours.length - 1), size]), { fill }));
+  let taken = -Infinity; // long numbers leave room for fewer labels
   for (const [u, text] of ticks({ low, high, bands: [] }, 0, 1, Math.round(width / size / 5.5))) {
-    const half = textWidth(pen.theme, text) / 2;
+    const half = textWidth(pen.theme, text) / 2, middle = clamp(u * width, half, width - half);
+    if (middle - half < taken) continue;
+    taken = middle + half + size / 2;
     pen.path(`M${left + u * width} ${top + size * 2.4}v3`, { stroke: quiet });
-    pen.text(text, [left + clamp(u * width, half, width - half), top + size * 3.25], { align: "middle", colour: quiet });
+    pen.text(text, [left + middle, top + size * 3.25], { align: "middle", colour: quiet });
   }
 }
 
