@@ -45,6 +45,13 @@ def is_connected(session: str) -> bool:
     return runtime.exists() and runtime.get_instance().is_active_session(session)
 
 
+def rerun(session: str) -> None:
+    """Have another tab drawn anew, on the page that it shows."""
+    if is_connected(session) and (known := runtime.get_instance()._session_mgr.get_session_info(session)):
+        tab = known.session
+        tab._call_soon_on_event_loop(lambda: tab.request_rerun(tab._client_state))
+
+
 def serve_bytes(content: bytes, place: str) -> str:
     """An address for `content`, which lasts until other content takes that place on the page."""
     return runtime.get_instance().media_file_mgr.add(content, "application/octet-stream", place)

@@ -86,3 +86,8 @@ def _days(texts: Iterable[str], *, day_first: bool) -> Floats:
     with warnings.catch_warnings(action="ignore"):
         moments = pd.to_datetime(western, errors="coerce", format="mixed", dayfirst=day_first, utc=True)
     return np.array((moments - pd.Timestamp(0, tz="UTC").as_unit("s")) / pd.Timedelta(days=1), np.float64)
+
+
+def date_text(moment: pd.Timestamp) -> str:
+    """With its time of day only if it has one."""
+    return str(moment).removesuffix(" 00:00:00")

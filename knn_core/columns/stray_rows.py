@@ -25,14 +25,20 @@ _SUMMARY = re.compile(
 
 def with_every_row(grid: Grid) -> Grid:
     """For rows to predict: none is left out, so that the answers line up with the file."""
-    blank, comments, notes = _nearly_empty(grid)[0], _comments(grid), list(grid.notes)
-    if (overlong := _overlong(grid, comments)).any():
-        message = f"There are more cells than columns on {on_lines(grid.lines[overlong])}."
-        notes.append(Finding("long_rows", "warning", message, "A value that holds the separator needs quotes."))
+    blank, notes = _nearly_empty(grid)[0], list(grid.notes)
+    if (overlong := overlong_rows(grid)).any():
+        message = f"There is no prediction for {on_lines(grid.lines[overlong])}: more cells than there are columns."
+        reason = "A value that holds the separator needs quotes. The extra cells are kept in the file's last column."
+        notes.append(Finding("long_rows", "warning", message, reason))
     if (totals := _totals(grid, blank)).any():
         message = f"Kept {on_lines(grid.lines[totals])}, though it may be a total or an average."
         notes.append(Finding("totals_row", "note", message, "If it is, ignore its prediction."))
     return replace(grid, notes=(*notes, *_short_rows(grid.keeping(~blank) if 0 < blank.mean() < 1 else grid)))
+
+
+def overlong_rows(grid: Grid) -> Bools:
+    """Those with more cells than there are columns, comments aside."""
+    return _overlong(grid, _comments(grid))
 
 
 def without_stray_rows(grid: Grid) -> Grid:
@@ -146,7 +152,7 @@ def _overlong(grid: Grid, notes: Bools) -> Bools:
 
 
 def _short_rows(grid: Grid) -> list[Finding]:
-    if grid.lengths is None or not (short := grid.lengths < grid.lengths.max()).any():
+    if grid.lengths is None or not (short := (grid.lengths >= 0) & (grid.lengths < grid.lengths.max())).any():
         return []
     last_filled = pc.binary_length(grid.cells[grid.lengths.max() - 1]).to_numpy().any()
     short &= grid.lengths < grid.lengths.max() - (not last_filled)  # some lines may end in a separator

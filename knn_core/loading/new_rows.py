@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knn_core.arrays import Bools, Floats, Ints, Targets, frozen
 from knn_core.checkup import changes
 from knn_core.columns.categories import UNSEEN, codes_in, count_codes
 from knn_core.columns.column import Column
-from knn_core.columns.dates import days_since_1970
+from knn_core.columns.dates import date_text, days_since_1970
 from knn_core.columns.numbers import Marks, distinct_texts, read_numbers
 from knn_core.columns.read_table import Source, content_of, filled_positions, find_marks, read_grid
 from knn_core.columns.recoding import declared_numbers
+from knn_core.columns.stray_rows import overlong_rows
 from knn_core.data.frames import text_cells
 from knn_core.data.roles.target import cut_codes
 from knn_core.data.rows import Rows
@@ -79,16 +81,16 @@ def read_new_rows(
     """
     grid, marks, pairing = _paired(data, source, options, pairs or {})
     pairing.require_whole()
-    places = pairing.places
-    features = [_replay(data.schema[name], grid.cells[places[name]], marks) for name in data.features]
-    labels = _replay_target(data, grid.cells[places[data.target]], marks) if data.target in places else None
+    places, cells = pairing.places, _sure_part(grid).cells
+    features = [_replay(data.schema[name], cells[places[name]], marks) for name in data.features]
+    labels = _replay_target(data, cells[places[data.target]], marks) if data.target in places else None
     findings = [*grid.notes, *pairing.findings, *_unseen(features, labels)]
     X = np.column_stack([column.values for column in features])
     if grid.lengths is not None:
-        X[grid.lengths < 0] = np.nan  # too many cells, so none is sure to be in its column
+        X[grid.lengths < 0] = np.nan  # even where an empty cell is a category
     blank = are_blank(data, X)
     findings += [
-        *_no_answers(grid.lines[blank]),
+        *_no_answers(grid.lines[blank & ~overlong_rows(grid)]),
         *changes.gaps([replace(c, values=c.values[~blank]) for c in features]),
     ]
     findings += [] if pairing.by_name else _misfits(data, features)
@@ -100,7 +102,7 @@ def read_new_rows(
         y=None if y is None else frozen(y),
         lines=frozen(grid.lines),
         findings=worst_first(findings),
-        table=_own_table(grid, places),
+        table=_own_table(grid, pairing),
         reading=replace(grid.reading, decimal=marks.decimal) if grid.format == "text" else grid.reading,
         pairing=pairing,
         sheets=grid.sheets,
@@ -145,7 +147,7 @@ def _typical(column: Column) -> float | str | None:
     if column.labels is not None:
         return column.labels[int(count_codes(column.values, column.labels).argmax())]
     middle = float(np.quantile(column.present, 0.5, method="lower"))  # a value that really occurs
-    return str(pd.Timestamp(round(middle * 86_400), unit="s")) if column.kind == "date" else middle
+    return date_text(pd.Timestamp(round(middle * 86_400), unit="s")) if column.kind == "date" else middle
 
 
 def _paired(data: Dataset, source: Source | pd.DataFrame, options: ReadOptions, pairs: Pairs) -> _Paired:
@@ -159,16 +161,24 @@ def _paired(data: Dataset, source: Source | pd.DataFrame, options: ReadOptions, 
 
 def _with_pairing(data: Dataset, grid: Grid, options: ReadOptions, pairs: Pairs) -> _Paired:
     same_dialect = grid.reading.separator == data.table.reading.separator
-    marks = find_marks(grid, options.decimal, data.table.reading.decimal if same_dialect else None)
+    sure = _sure_part(grid)
+    marks = find_marks(sure, options.decimal, data.table.reading.decimal if same_dialect else None)
 
     def misfit(name: str, position: int) -> float:
         fitted = (name == data.target and data.labelling.uncut) or data.schema[name]
         try:
-            return _misfit(fitted, _replay(fitted, grid.cells[position].slice(0, 200), marks))
+            return _misfit(fitted, _replay(fitted, sure.cells[position].slice(0, 200), marks))
         except KnnError:  # another unit
             return 1.0
 
-    return grid, marks, match_columns(data, grid, pairs, misfit)
+    return grid, marks, match_columns(data, sure, pairs, misfit)
+
+
+def _sure_part(grid: Grid) -> Grid:
+    """Rows with too many cells are emptied, since none of their cells is sure to be in its column."""
+    if grid.lengths is None:
+        return grid
+    return replace(grid, cells=tuple(pc.if_else(grid.lengths < 0, "", column) for column in grid.cells))
 
 
 def _merit(data: Dataset, content: bytes, options: ReadOptions, sheet: str) -> tuple[bool, ...]:
@@ -260,9 +270,11 @@ def _unseen(features: list[Column], labels: Column | None) -> Iterator[Finding]:
         yield Finding("unknown_labels", "warning", message, reason, (labels.name,))
 
 
-def _own_table(grid: Grid, places: Mapping[str, int]) -> pd.DataFrame:
-    positions = sorted({*filled_positions(grid), *places.values()})
-    matched = {position: name for name, position in places.items()}
-    names = unique_names([grid.headings[at] if grid.headings else matched.get(at, "") for at in positions])
+def _own_table(grid: Grid, pairing: Pairing) -> pd.DataFrame:
+    """A column without a name takes the dataset's, if that has real names; else it has its number in the file."""
+    positions = sorted({*filled_positions(grid), *pairing.places.values()})
+    is_borrowing = grid.headings is None and pairing.data.table.has_header
+    borrowed = {position: name for name, position in pairing.places.items() if is_borrowing}
+    names = unique_names([borrowed.get(at, pairing.names[at]) for at in positions])
     frame = pa.table([grid.cells[at] for at in positions], names=names).to_pandas()
     return frame.set_axis(pd.Index(grid.lines, name="line"))

@@ -22,7 +22,10 @@ class DataFile:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A pinned set-up of one dataset. It holds no score, since the set-up gives that again."""
+    """A pinned set-up of one dataset. It holds no score, since the set-up gives that again.
+
+    `reading` and `simulation` say which rows it was pinned on; None stands for the project's own.
+    """
 
     name: str
     choices: Choices = field(default_factory=Choices)
@@ -30,6 +33,8 @@ class Attempt:
     plan: SplitPlan = field(default_factory=SplitPlan)
     k: int = 5
     measure: str = "accuracy"
+    reading: ReadOptions | None = None
+    simulation: Simulation | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Project:
         What else the pages showed, under the names and values of a link.
     simulation : Simulation or None
         For a sample that is drawn from a known truth: how it is drawn.
+    pairs : dict
+        How the columns of `new_rows` were paired with the dataset's, as `read_new_rows` takes it.
     """
 
     file: DataFile
@@ -72,6 +79,7 @@ class Project:
     new_rows: DataFile | None = None
     view: dict[str, list[str]] = field(default_factory=dict)
     simulation: Simulation | None = None
+    pairs: dict[str, int | None] = field(default_factory=dict)
 
     def table(self, reading: ReadOptions | None = None) -> Table:
         """Read the data: as it was read when saved, or else by `reading`."""

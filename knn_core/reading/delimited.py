@@ -116,7 +116,7 @@ def _read_body(text: bytes, dialect: Dialect, first_line: int, width: int) -> Bo
         spans = 1 + sum(pc.count_substring(column, "\n").to_numpy().astype(np.int64) for column in cells)
         body = cells, first_line + np.cumsum(spans) - spans, None
     else:
-        body = gather(records(rest, dialect, first_line), width)
+        body = gather(records(rest, dialect, first_line), width, separator=dialect.separator)
     if len(body[1]) < n_lines:
         _require_closed_quotes(body, dialect)
     return body

@@ -49,9 +49,12 @@ def text_array(cells: Sequence[str]) -> pa.Array:
 
 
 def gather(
-    rows: Iterable[Record], width: int, to_text: Callable[[Sequence[str]], pa.Array] = text_array
+    rows: Iterable[Record], width: int, to_text: Callable[[Sequence[str]], pa.Array] = text_array, separator: str = ""
 ) -> tuple[tuple[pa.ChunkedArray, ...], Ints, Ints]:
-    """Rows into columns, lines and lengths; in batches, since Python strings take ten times the room."""
+    """Rows into columns, lines and lengths; in batches, since Python strings take ten times the room.
+
+    With a `separator`, the cells that overflow a row stay in its last one.
+    """
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     lines: list[int] = []
     lengths: list[int] = []
@@ -59,11 +62,17 @@ def gather(
     while batch := list(islice(remaining, max(200, CELLS_PER_BATCH // width))):
         lines += [row.line for row in batch]
         lengths += [_length(row.cells, width) for row in batch]
-        even = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in batch]
+        even = [cells if len(cells) == width else _evened(cells, width, separator) for _, cells in batch]
         for chunk, cells in zip(chunks, zip(*even, strict=True), strict=True):
             chunk.append(to_text(cells))
     columns = tuple(pa.chunked_array(chunk, pa.string()) for chunk in chunks)
     return columns, np.array(lines, dtype=np.int64), np.array(lengths, dtype=np.int64)
+
+
+def _evened(cells: list[str], width: int, separator: str) -> list[str]:
+    if separator and _length(cells, width) < 0:
+        return [*cells[: width - 1], separator.join(cells[width - 1 :])]
+    return (cells + [""] * width)[:width]
 
 
 def _length(cells: list[str], width: int) -> int:

@@ -17,10 +17,10 @@ def controls(page: str) -> None:
     visit = state.visit()
     with st.container(horizontal=True, gap="xsmall", key="keeping"):
         if (share := st.popover("Share", key="share", on_change="rerun")).open:
-            with share:
+            with share, st.container(key="whole_share"):
                 _share(visit, page)
         if page and (save := st.popover("Save", key="save", on_change="rerun")).open:
-            with save:
+            with save, st.container(key="whole_save"):
                 _save(visit)
         if page:
             why = "Puts model, split and score back as they started, and hides the test rows. Your data stays."
@@ -32,14 +32,15 @@ def controls(page: str) -> None:
             "For slides", key="slides", icon=":material/slideshow:", type="tertiary", on_change="rerun"
         )
     ).open:
-        with slides:
+        with slides, st.container(key="whole_slides"):
             control("projector")
             control("pictures")
 
 
 def forget_button() -> None:
     visit = state.visit()
-    if visit.owner.uploads or visit.owner.sketch.points or (visit.source.is_private and visit.source.name):
+    sources = visit.source, *(work.source for work in list(visit.owner.works.values()))
+    if visit.owner.uploads or visit.owner.sketch.points or any(each.is_private and each.name for each in sources):
         why = (
             f"Your uploads and sketch wait for this browser, in the server's memory, for {minutes_kept():g} minutes "
             "after you leave. This frees them now, for good. Use it on a shared computer."

@@ -14,7 +14,8 @@ from knn_ui.internals import Page
 from knn_ui.parts.data import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
-from knn_ui.session.sources import GoneError, Source
+from knn_ui.session.settings import Settings
+from knn_ui.session.sources import SKETCH, GoneError, Source
 from knn_ui.session.state import Loaded, Visit
 from knn_ui.wording import glossary
 from knn_ui.wording.text import md
@@ -104,6 +105,8 @@ def _show_gone(why: str) -> None:
         keeping.forget_button()
     st.title("This data is not here", anchor=False)
     st.warning(md(why), icon=":material/cloud_off:")
+    if state.visit().source.key == SKETCH:
+        navigation.link_with("boundary", "Draw a new sketch", Source(), Settings(boundary="sketch"))
     upload.data_uploader("Upload the file, or a saved project", "gone file")
     if failure := state.visit().failure:
         show_error(f"{failure.source.title} could not be used. {failure.error}")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from knn_core import KnnError
+from knn_core.reading.grid import unique_names
 from knn_ui.parts.controls import control, measure_control, setter
 from knn_ui.parts.data import findings
 from knn_ui.parts.data.simulation import simulation_controls
@@ -45,8 +46,9 @@ def experiment_controls(lab: Lab, page: str) -> None:
 
 def dataset_menu() -> None:
     visit = state.visit()
-    own = {key: work.source for key, work in reversed(list(visit.owner.works.items())) if visit.owner.holds(key)}
-    titles = {key: f"Yours: {source.name}" for key, source in own.items()} | shared_titles()
+    own = {key: work.source.name for key, work in list(visit.owner.works.items()) if work.source.is_private}
+    names = dict(zip(own, unique_names(list(own.values())), strict=True))
+    titles = {key: f"Yours: {names[key]}" for key in reversed(own) if visit.owner.holds(key)} | shared_titles()
     shown = visit.source.key if visit.loaded and visit.source.key in titles else None
 
     def switch(key: str | None) -> None:

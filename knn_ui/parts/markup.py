@@ -5,6 +5,7 @@ from html import escape
 
 import pandas as pd
 
+from knn_core.columns.dates import date_text
 from knn_ui.charts.palette import MAIN, RIVAL, class_styles, glyph
 
 _MOST_METERS, _MOST_FEATURES = 6, 15
@@ -61,4 +62,4 @@ def _cell(value: object, is_score: bool) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.4f}" if is_score else f"{value:.10g}"
-    return escape(str(value))
+    return date_text(value) if isinstance(value, pd.Timestamp) else escape(str(value))

@@ -61,18 +61,28 @@ def undo() -> None:
 def restore(attempt: Attempt) -> None:
     """Go back to a pinned attempt."""
     visit = state.visit()
-    if visit.as_shown != attempt.choices:
+    source = _as_pinned(visit.source, attempt)
+    if source != replace(visit.source, choices=visit.as_shown):
         visit.work.earlier.append(visit.source)
     visit.change(spec=attempt.spec, plan=attempt.plan, k=attempt.k, measure=attempt.measure)
     values = visit.changes | {name: visit.settings.get(name) for name in opening.SET_UP}
-    visit.show(replace(visit.link, source=replace(visit.source, choices=attempt.choices), values=values))
+    visit.show(replace(visit.link, source=source, values=values))
     visit.remembered = ()
 
 
-def dataset_under(choices: Choices) -> Dataset:
-    """The tab's data under other choices, such as a pinned attempt's."""
-    data = settle(state.visit()).data
-    return data if choices == guesses.settled(data) else cache.compute(checked_dataset, data.table, choices)
+def dataset_of(attempt: Attempt) -> Dataset:
+    """The tab's data as it was read, or drawn, and chosen when the attempt was pinned."""
+    loaded = settle(state.visit())
+    source, data = _as_pinned(loaded.source, attempt), loaded.data
+    if replace(source, choices=loaded.source.choices) == loaded.source:
+        if source.choices == guesses.settled(data):
+            return data
+        table = data.table
+    elif source.content is None:
+        table = _shared_table(source)
+    else:
+        table = cache.compute(read_table, source.content, source.options, name=source.name)
+    return cache.compute(checked_dataset, table, source.choices)
 
 
 def source_in_hand(visit: Visit) -> Source:
@@ -89,6 +99,11 @@ def checked_dataset(table: Table, choices: Choices) -> Dataset:
     data = build_dataset(table, choices)
     _ = data.findings  # worked out now, in this job's turn
     return data
+
+
+def _as_pinned(source: Source, attempt: Attempt) -> Source:
+    options = attempt.reading or source.options
+    return replace(source, options=options, choices=attempt.choices, simulation=attempt.simulation)
 
 
 def _is_current(visit: Visit, loaded: Loaded) -> bool:
@@ -166,7 +181,11 @@ def _load(visit: Visit, source: Source) -> None:
     state.stop_if_stale()  # the visitor may have asked for other data meanwhile
     opening.adopt(visit, Loaded(source, data, version), start, project)
     opening.remember(visit)
-    uploads.keep_last_few(visit.owner)
+    for name in uploads.keep_last_few(visit.owner):
+        visit.notices.append(
+            f"The server holds your last {uploads.MOST_IN_MENU} files, so {name} has gone, with any file of new rows "
+            "for it. Upload it again, and its settings and pinned attempts come back."
+        )
 
 
 def _with_content(visit: Visit, source: Source) -> Source:
@@ -179,7 +198,13 @@ def _with_content(visit: Visit, source: Source) -> Source:
         )
     if source.key == SKETCH:
         raise GoneError("Your sketch is no longer on the server. Open a saved project, or draw a new one.")
-    raise GoneError(f"{source.name} is no longer on the server. Upload it again, and its settings come back.")
+    gone = f"{source.name} is no longer on the server. Upload it again, and"
+    if source.key in visit.owner.works:
+        raise GoneError(f"{gone} its settings and pinned attempts come back.")
+    raise GoneError(
+        f"{gone} the settings in this address come back. Pinned attempts, the count of looks at the test rows "
+        "and the file of new rows come back only from a saved project."
+    )
 
 
 def _after_reading_anew(visit: Visit, source: Source, table: Table) -> Source:

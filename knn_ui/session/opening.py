@@ -1,5 +1,6 @@
 """Which settings a dataset opens with: where it starts, what the visitor brings along, and what they left there."""
 
+from dataclasses import replace
 from typing import Any
 
 from knn_core import Attempt, Dataset, Project, starting_point
@@ -13,6 +14,7 @@ from knn_ui.session.sources import Source, read_set_up, version_of
 from knn_ui.session.state import Loaded, Visit
 
 SET_UP = [name for name, option in OPTIONS.items() if option.page is None and name != "projector"]
+_LEFT_WITH_THE_DATA = {*SET_UP, *(name for name, option in OPTIONS.items() if option.of_data)}
 
 
 def starting_settings(data: Dataset) -> Settings:
@@ -43,10 +45,19 @@ def link_in(project: Project) -> tuple[Link, list[str]]:
 
 def take_over(work: Work, project: Project) -> None:
     """Add a project's attempts and looks to an owner's."""
-    work.attempts = tuple(dict.fromkeys((*work.attempts, *filter(_can_be_set, project.attempts[:MOST_ATTEMPTS]))))
+
+    def on_its_rows(attempt: Attempt) -> Attempt:
+        simulation = attempt.simulation or project.simulation
+        if work.source.is_teachers and simulation == project.simulation:
+            simulation = None  # the file itself gives that draw
+        return replace(attempt, reading=attempt.reading or project.file.reading, simulation=simulation)
+
+    saved = map(on_its_rows, filter(_can_be_set, project.attempts[:MOST_ATTEMPTS]))
+    work.attempts = tuple(dict.fromkeys((*work.attempts, *saved)))
     work.looks = max(work.looks, project.looks)
     if project.revealed and project.looks:
-        work.looked_with.add(Attempt("", project.choices, project.spec, project.plan, project.k, project.measure))
+        shown = Attempt("", project.choices, project.spec, project.plan, project.k, project.measure)
+        work.looked_with.add(on_its_rows(shown))
 
 
 def adopt(visit: Visit, loaded: Loaded, start: Settings, project: Project | None) -> None:
@@ -67,7 +78,8 @@ def adopt(visit: Visit, loaded: Loaded, start: Settings, project: Project | None
     if source.key != visit.source.key or (before and before.data is not data):
         visit.picks.clear()
         visit.exact.clear()
-        visit.row = visit.row if source.key == visit.source.key else {}
+    if source.key != visit.source.key:
+        visit.row = dict(work.row) if work else {}
     visit.source, visit.start, visit.settings, visit.stated = source, start, fitted(settings, start, data), set()
     visit.loaded, visit.wanted, visit.failure, visit.as_shown = loaded, None, None, guesses.settled(data)
     if project and work is None:
@@ -82,16 +94,17 @@ def reset(visit: Visit) -> None:
 
 def remember(visit: Visit) -> None:
     """Leave the set-up with its owner, for when they pick this dataset again. Merely to open a link changes none."""
-    set_up = visit.source, {name: value for name, value in visit.changes.items() if name in SET_UP}
+    changes = {name: value for name, value in visit.changes.items() if name in _LEFT_WITH_THE_DATA}
+    set_up = visit.source, changes, dict(visit.row)
     if visit.remembered not in (None, set_up) or visit.source.key not in visit.owner.works:
-        visit.work.source, visit.work.changes = set_up
+        visit.work.source, visit.work.changes, visit.work.row = set_up
     visit.remembered = set_up
 
 
 def attempt(visit: Visit, name: str) -> Attempt:
     """The tab's set-up, for `visit.work.pin`."""
-    settings = visit.settings
-    return Attempt(name, visit.as_shown, settings.spec, settings.plan, settings.k, settings.measure)
+    now, source = visit.settings, visit.source
+    return Attempt(name, visit.as_shown, now.spec, now.plan, now.k, now.measure, source.options, source.simulation)
 
 
 def count_look(visit: Visit) -> None:

@@ -28,11 +28,13 @@ class Work:
 
     source: Source
     changes: dict[str, Any] = field(default_factory=dict)  # the settings that differ from where the dataset starts
+    row: dict[str, str] = field(default_factory=dict)  # typed on Predict
     earlier: deque[Source] = field(default_factory=lambda: deque(maxlen=_MOST_UNDOS))
     attempts: tuple[Attempt, ...] = ()
     looks: int = 0  # the set-ups for which the test rows were on show
     looked_with: set[Attempt] = field(default_factory=set)
     new_rows: Source | None = None
+    pairs: dict[str, int | None] = field(default_factory=dict)  # where the dataset's columns stand in that file
 
     def pin(self, attempt: Attempt) -> None:
         if attempt not in self.attempts:

@@ -36,6 +36,7 @@ def saver(visit: Visit) -> Callable[[], bytes]:
         _file_of(new_rows) if new_rows else None,
         {name: texts for name, texts in view.items() if name not in ("data", "v")},
         source.simulation,
+        work.pairs if new_rows else {},
     )
     return lambda: save_project(_with_teachers_data(project, source) if source.is_teachers else project)
 
@@ -61,7 +62,10 @@ def open_in(visit: Visit, content: bytes) -> None:
     values = {**link.values, "projector": visit.settings.projector}
     visit.show(replace(link, source=replace(source, choices=project.choices), values=values))
     visit.notices += notices
-    visit.new_rows, visit.remembered = new_rows or visit.new_rows, ()
+    visit.remembered = ()
+    if new_rows:
+        visit.new_rows = new_rows
+        visit.work.pairs = project.pairs
     opening.take_over(visit.work, project)
 
 

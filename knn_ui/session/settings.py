@@ -260,7 +260,6 @@ class Settings:
 
     # Predict
     predict: str = setting("row", "Show", {"row": "One row", "file": "File", "code": "Code and report"}, page="predict")
-    pairs: tuple[str, ...] = setting((), "Paired columns", page="predict", of_data=True)
 
     def get(self, name: str) -> Any:
         return getattr(next(part for part in (self, self.spec, self.plan) if hasattr(part, name)), name)

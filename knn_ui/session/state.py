@@ -97,7 +97,7 @@ class Visit:
 
     @new_rows.setter
     def new_rows(self, source: Source | None) -> None:
-        self.work.new_rows = source and source.bare()
+        self.work.new_rows, self.work.pairs = source and source.bare(), {}
 
     @property
     def changes(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from knn_ui.session.sources import UPLOAD, Source
 from knn_ui.session.state import Visit
 
 MOST_IN_MENU = 5
+_MOST_WAITING = 50  # works whose file has gone
 _IN_USE_SECONDS = 600  # an open tab's files are safe from others' uploads for this long after a click
 _SETTLING_SECONDS = 5  # from arriving to being asked for
 _lock = threading.RLock()
@@ -38,13 +39,23 @@ def hold(visit: Visit, name: str, content: bytes) -> Source:
         return Source(key, name=name, content=owner.uploads[key].content)
 
 
-def keep_last_few(owner: Owner) -> None:
-    """Of an owner's datasets, those used last stay in the menu."""
+def keep_last_few(owner: Owner) -> list[str]:
+    """Of an owner's datasets, those used last stay in the menu. Returns the names of those that go.
+
+    Their work is small, and waits for the same file.
+    """
     with _lock:
+        shown, gone = {visit.source.key for visit in _visits_of(owner)}, []
         held = [key for key in list(owner.works) if key in owner.uploads]
         for key in sorted(held, key=lambda key: owner.uploads[key].used_at)[:-MOST_IN_MENU]:
-            if not any(visit.source.key == key for visit in _visits_of(owner)):
-                del owner.uploads[key], owner.works[key]
+            if key not in shown:
+                del owner.uploads[key]
+                owner.works[key].new_rows = None
+                gone.append(owner.works[key].source.name)
+        waiting = [key for key in list(owner.works) if key.startswith(UPLOAD) and key not in owner.uploads]
+        for key in waiting[:-_MOST_WAITING]:
+            del owner.works[key]
+        return gone
 
 
 def tidy() -> None:
@@ -75,6 +86,8 @@ def forget(visit: Visit) -> None:
                 tab.show(Link() if tab is visit else Link(Source(tab.source.kind)))
             tab.secret, tab.wanted, tab.failure, tab.row, tab.drafts = secret, None, None, {}, {}
             internals.drop_files(tab.session)
+            if tab is not visit:
+                internals.rerun(tab.session)
     tidy()
 
 

@@ -12,7 +12,8 @@ def question(data: Dataset) -> str:
     if not data.classes:
         kind = f"It is an amount, from {data.y.min():,.7g} to {data.y.max():,.7g}."
     features = counted(len(data.features), "feature")
-    return f"How well do the nearest of {data.n_rows:,} rows predict {quoted(data.target)}, from {features}? {kind}"
+    rows = f"{data.n_rows:,} rows" + (f" on the sheet {quoted(sheet)}" if (sheet := data.table.reading.sheet) else "")
+    return f"How well do the nearest of {rows} predict {quoted(data.target)}, from {features}? {kind}"
 
 
 def features(data: Dataset) -> str:
@@ -31,10 +32,11 @@ def split(split: Split) -> str:
     return f"{sizes} {split.reason} Cross-validation {how}."
 
 
-def footnotes(spec: ModelSpec, measure: Measure, test_rows: int, looks: int | None) -> str:
-    """`looks` counts the set-ups for which the test rows were on show; None while they are hidden."""
+def footnotes(spec: ModelSpec, measure: Measure, test_rows: int, looks: int, *, is_test: bool) -> str:
+    """`looks` counts the set-ups for which the test rows were on show, now or earlier."""
     said = f"{measure.label} is {measure.meaning}. The model: {short_model(spec)}."
-    if looks is None:
-        return f"{said} No score here comes from the {counted(test_rows, 'test row')}, which stayed hidden."
-    flattered = f" The test rows were looked at for {looks:,} set-ups, so the test score may flatter the chosen one."
-    return said + flattered * (looks > 1)
+    looked = f"looked at for {counted(looks, 'set-up')}"
+    if is_test:
+        return f"{said} The test rows were {looked}{', so the test score may flatter the chosen one' * (looks > 1)}."
+    unused = f"{said} No score here comes from the {counted(test_rows, 'test row')}"
+    return f"{unused}, but they were {looked}." if looks else f"{unused}, which stayed hidden."

@@ -59,7 +59,6 @@ def show(lab: Lab) -> None:
 
 def _take(source: Source) -> None:
     state.visit().new_rows = source
-    state.visit().change(pairs=())
 
 
 def _show_predictions(lab: Lab, source: Source, rows: NewRows, found: knn.Predictions) -> None:

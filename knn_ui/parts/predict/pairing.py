@@ -1,11 +1,13 @@
 """Which of the file's columns stands for each of the dataset's, shown and open to correction."""
 
-import re
 from collections.abc import Sequence
 
+import pandas as pd
 import streamlit as st
 
 from knn_core import Dataset
+from knn_core.columns.column import in_own_units
+from knn_core.columns.dates import date_text
 from knn_core.loading.matching import Pairing
 from knn_ui.parts import blocks
 from knn_ui.session import state
@@ -16,14 +18,11 @@ Chosen = tuple[tuple[str, int | None], ...]
 
 _MOST_MENUS = 24
 _NONE = -1
-_PAIR = re.compile(r"([1-9]\d{0,5}):(\d{1,6})")
 
 
 def chosen(lab: Lab) -> Chosen:
-    """The setting holds "3:1" where the dataset's third column is the file's first, and "3:0" where it is none."""
-    columns = lab.data.columns
-    pairs = [(int(found[1]), int(found[2])) for text in lab.settings.pairs if (found := _PAIR.fullmatch(text))]
-    return tuple((columns[ours - 1], theirs - 1 if theirs else None) for ours, theirs in pairs if ours <= len(columns))
+    """The corrections that were made for the present file."""
+    return tuple((name, at) for name, at in state.visit().work.pairs.items() if name in lab.data.columns)
 
 
 def show(lab: Lab, pairing: Pairing, *, opened: bool) -> None:
@@ -47,16 +46,21 @@ def _menu(data: Dataset, pairing: Pairing, name: str) -> None:
         """A column that is taken changes places with this one."""
         before = pairing.places.get(name, _NONE)
         places = {each: before if at == position else at for each, at in pairing.places.items()} | {name: position}
-        pairs = (f"{data.columns.index(each) + 1}:{places.get(each, _NONE) + 1}" for each in pairing.wanted)
-        state.visit().change(pairs=tuple(sorted(pairs)))
+        places = {each: at for each, at in places.items() if at != _NONE}
+        state.visit().work.pairs = {each: places.get(each) for each in pairing.wanted}
 
     shown = zip(pairing.names, pairing.examples, strict=True)
     titles = {_NONE: "Not in the file"} | {at: f"{title}: {_some(cells)}" for at, (title, cells) in enumerate(shown)}
-    own = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in data.schema[name].shown(slice(20))]
+    column = data.schema[name]
+    own = [_brief(cell) for cell in in_own_units(column.present[:20], column.labels, column.kind)]
     hint = "(the target; optional)" if name == data.target else f"such as {_some(list(dict.fromkeys(own))[:2])}"
     label = f"**{md(name)}** {md(hint)}"
     bound = state.bind(f"pair {name} {hash(tuple(titles.values()))}", pairing.places.get(name, _NONE), pair)
     st.selectbox(label, list(titles), format_func=titles.__getitem__, **bound)
+
+
+def _brief(cell: object) -> str:
+    return date_text(cell) if isinstance(cell, pd.Timestamp) else f"{cell:g}" if isinstance(cell, float) else str(cell)
 
 
 def _some(cells: Sequence[str]) -> str:
