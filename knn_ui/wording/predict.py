@@ -2,10 +2,10 @@
 
 from knn_core import Predictions
 from knn_core.evaluation.predict import FAR_FACTOR
-from knn_core.evaluation.uncertainty import FEW_UNITS
 from knn_core.evaluation.verdict import RANGE_SHARE
 from knn_core.loading import NewRows
 from knn_core.phrases import quoted
+from knn_core.splits.findings import FEW_UNITS
 from knn_core.tasks import Measure
 from knn_core.tasks.classification import Votes
 from knn_core.tasks.measures import amount_text
