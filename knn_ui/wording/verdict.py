@@ -123,7 +123,7 @@ def wrong_rows(result: Evaluation, rows: str) -> str:
         )
     unanimous = int((wrong.vote_share == 1).sum())
     return f"It is wrong on {len(wrong):,} of {rows}. Where classes overlap, some mistakes are bound to happen. " + (
-        f"In {unanimous:,}, every vote went one way: look at those first."
+        f"On {counted(unanimous, 'row')} every vote went one way: look there first."
         if unanimous
         else "In none was the vote unanimous."
     )
