@@ -9,11 +9,12 @@ from dataclasses import replace
 
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage as Page
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
-__all__ = ["Page"]
+__all__ = ["DeltaGenerator", "Page"]
 
 
 def run_app(path: str, flags: list[str]) -> None:

@@ -89,7 +89,7 @@ def k_curve(found: KCurves, k: int, *, as_error: bool = False) -> go.Figure:
     y = score_axis(measure, _error_title(measure) if as_error else measure.label)
     in_sight = _scores_in_sight(found)
     y["range"] = sorted((measure.merit(measure.perfect - in_sight) if as_error else in_sight).tolist())
-    return figure(traces, x, y, height=370, hovermode="x unified", **layout)
+    return figure(traces, x, y, height=350, hovermode="x unified", **layout)
 
 
 def _scores_in_sight(found: KCurves) -> Floats:

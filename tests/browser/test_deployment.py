@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect
 
 from tools.browsing import main_text, press, settle, upload, visit
 from tools.serving import ROOT, free_port, serve, wait_until_up
@@ -90,6 +91,13 @@ def test_nginx_keeps_each_visitor_on_one_of_two_servers(new_page, nginx, url, bu
     assert len({visitor for visitor, _ in routes}) == len(routes)
 
 
+def test_a_first_start_says_that_it_is_compiling(page, tmp_path):
+    with serve(NUMBA_CACHE_DIR=str(tmp_path)) as server:
+        page.goto(server.url)
+        expect(page.get_by_text("First start: compiling")).to_be_visible(timeout=60_000)
+        page.close()
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_copy_works_outside_the_checkout(page, way, tmp_path):
     if way == "wheel":
@@ -105,7 +113,6 @@ def test_an_installed_copy_works_outside_the_checkout(page, way, tmp_path):
     command = shutil.which("knn-lab", path=venv / ("Scripts" if sys.platform == "win32" else "bin"))
     with serve(command=[command], cwd=tmp_path, PYTHONPATH="") as server:
         page.goto(f"{server.url}/boundary?data=penguins")
-        page.get_by_text("First start: compiling").wait_for(timeout=60_000)
         page.locator("[data-painted]").wait_for(timeout=120_000)
-        assert "of 104 test rows" in page.locator(".trust").inner_text()
+        assert "104 test rows" in page.locator(".trust").inner_text()
     assert next(venv.rglob("knn_core/py.typed"))

@@ -78,7 +78,7 @@ def test_a_shared_link_gives_the_same_figures_on_a_cold_server(page, new_page, u
     press(page, "Data")
     choose(page, "Target", "island")
     press(page, "Choose k")
-    page.get_by_text("Split", exact=True).click()
+    page.get_by_text("Score and split", exact=True).click()
     page.get_by_role("spinbutton", name="Seed").fill("17")
     page.keyboard.press("Enter")
     settle(page)
@@ -105,8 +105,8 @@ def test_odd_names_appear_as_typed_on_every_page(page, url, tmp_path):
         [],
         ["Boundary"],
         ["Compare"],
-        ["Importance"],
-        ["Verdict", "Reveal the test rows"],
+        ["Features"],
+        ["Verdict", "Errors", "Reveal the test rows"],
         ["Predict"],
     ):
         for label in steps:
@@ -122,15 +122,14 @@ def test_long_work_shows_progress_and_can_be_cancelled(page, url, tmp_path):
     pd.DataFrame(X).add_prefix("f").assign(label=X[:, 0] > X[:, 1]).to_csv(tmp_path / "tall.csv", index=False)
     visit(page, f"{url}/data")
     upload(page, tmp_path / "tall.csv")
-    for label in ("Compare", "Find the best set-up"):
-        press(page, label)
+    press(page, "Compare")
     estimate = main_text(page)
     assert "A first estimate" in estimate
-    page.get_by_role("button", name="Run on all rows").click()
+    page.get_by_role("button", name="Run on all rows").first.click()
     expect(page.get_by_test_id("stProgress")).to_contain_text("Working")
     press(page, "Cancel, and show the estimate")
     assert main_text(page) == estimate
     # Runs on all rows take turns, so this one ends only if the cancelled one, of some minutes, has stopped.
-    press(page, "Scaling")
+    press(page, "Leaks")
     press(page, "Run on all rows")
-    assert "Exact run" in main_text(page) and "scaled scores" in main_text(page)
+    assert "Exact run" in main_text(page) and "a leaky scaler scores" in main_text(page)

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 import knn_core as knn
+from knn_core.data import Choices
 from knn_core.engine import reference
 from knn_core.evaluation.luck import evaluate_over_seeds
 from knn_core.evaluation.sweep import sweep_training_rows
+from knn_core.loading import build_dataset, sample_table
 from knn_core.model import fit_model
 
 SPEC, PLAN = knn.ModelSpec(), knn.SplitPlan()
@@ -58,7 +60,7 @@ def test_a_larger_k_absorbs_flipped_labels(wine):
     ],
 )
 def test_the_breast_cancer_recipe_lands_within_its_spread(gaps, use, accuracy, share):
-    data = knn.data.build_dataset(knn.data.sample_table("breast_cancer"), knn.data.Choices(use=use))
+    data = build_dataset(sample_table("breast_cancer"), Choices(use=use))
     spec = knn.ModelSpec(scaling="none", gaps=gaps, ties="nearest")
     runs = evaluate_over_seeds(data, spec, knn.SplitPlan(0.4, stratify=False, group_identical=False), 5, 25)
     assert np.abs(runs.accuracy.mean() - accuracy[0]) < accuracy[1]

@@ -112,4 +112,4 @@ def test_every_page_works_on_a_real_file(name):
     for page in TABS:
         assert not go(test, page, reveal=page == "verdict").error
         if (name, page) == ("bank.csv", "choose_k"):
-            assert "barely above the majority baseline" in text(test)
+            assert "balanced accuracy about" in text(test)

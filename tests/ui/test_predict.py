@@ -13,6 +13,7 @@ import knn_core as knn
 from benchmarks.bundles import figures
 from knn_core.evaluation import budget
 from knn_ui.session import opening
+from knn_ui.session.lab import Lab
 from tests.ui.driving import click, go, open_page, plain, reload, run, table, text, upload, visit
 
 SIZES = np.random.default_rng(0).permutation(40)
@@ -118,7 +119,7 @@ def test_users_text_stays_text_in_the_report():
 
 def test_a_report_on_large_data_waits_to_be_asked_for_and_is_exact():
     small = budget.Estimate(knn.SplitPlan(max_train=20, max_scored=10), 20, 10, 124)
-    with mock.patch.object(budget, "first_estimate", return_value=small):
+    with mock.patch.object(Lab, "estimate", return_value=small):
         test = open_page("predict", predict="code")
         assert "Download the report" not in downloads(test)
         report = report_of(click(test, "Make the report"))

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from knn_core import Dataset, KnnError
 from knn_core.data import read_table
 from knn_core.data.roles.chosen_rows import describe_test_rows, likely_test_value, markers, values_of
 from knn_core.loading.two_files import join_files
 from knn_core.phrases import counted
+from knn_ui.internals import DeltaGenerator
 from knn_ui.jobs.cache import compute
 from knn_ui.parts.data import upload
 from knn_ui.session import guesses, loading, state, uploads

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from knn_core import Dataset, KnnError
 from knn_core.data.roles.target import CUT_CLASSES, ways_to_predict
 from knn_core.limits import MAX_CLASSES
+from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import control, setter
 from knn_ui.parts.data import chosen_rows
