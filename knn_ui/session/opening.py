@@ -56,7 +56,7 @@ def take_over(work: Work, project: Project) -> None:
     work.attempts = tuple(dict.fromkeys((*work.attempts, *saved)))
     work.looks = max(work.looks, project.looks)
     if project.revealed and project.looks:
-        shown = Attempt("", project.choices, project.spec, project.plan, project.k, project.measure)
+        shown = Attempt("", project.choices, project.spec, project.plan, project.k, measure="")
         work.looked_with.add(on_its_rows(shown))
 
 
@@ -108,8 +108,8 @@ def attempt(visit: Visit, name: str) -> Attempt:
 
 
 def count_look(visit: Visit) -> None:
-    """Each set-up for which the test rows are on show counts once."""
-    if visit.settings.reveal and (seen := attempt(visit, "")) not in visit.work.looked_with:
+    """Each set-up for which the test rows are on show counts once, by whatever measure."""
+    if visit.settings.reveal and (seen := replace(attempt(visit, ""), measure="")) not in visit.work.looked_with:
         visit.work.looked_with.add(seen)
         visit.work.looks += 1
 

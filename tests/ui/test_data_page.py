@@ -109,7 +109,7 @@ def test_a_new_k_repeats_no_search(uploaded, monkeypatch):
 def test_every_page_works_on_a_real_file(name):
     test = upload(open_page("data"), name, (SHARED_DATA / name).read_bytes())
     assert data_of(test).name == name
-    for page in TABS:
-        assert not go(test, page, reveal=page == "verdict").error
+    for page in TABS:  # Compare's first tab and Noise's are slow, and `benchmarks quality` and `survey` open them
+        assert not go(test, page, reveal=page == "verdict", compare="features", noise="maps").error
         if (name, page) == ("bank.csv", "choose_k"):
             assert "balanced accuracy about" in text(test)
