@@ -51,7 +51,7 @@ def build(lab: Lab) -> str:
         table=lambda *given, **look: Markup(markup.table(*given, **look)),
         question=report.question(lab.data),
         headline=checklist.headline(lab),
-        score_chart=_with_narrow_title(checklist.score_chart(lab)),
+        score_chart=checklist.score_chart(lab),
         footnotes=report.footnotes(lab.spec, lab.measure, lab.sizes[1], work.looks, is_test=is_test),
         checks=checklist.checks(lab, lab),
         split=report.split(lab.split),
@@ -71,12 +71,6 @@ def build(lab: Lab) -> str:
 
 def with_scripts(page: str) -> bytes:
     return page.replace(_SCRIPTS, f"<script>{get_plotlyjs()}</script>", 1).encode()
-
-
-def _with_narrow_title(figure: go.Figure) -> go.Figure:
-    """On a phone, the bars' names leave half the width for the axis."""
-    figure.layout.xaxis.title.text = figure.layout.xaxis.title.text.replace(", ", ",<br>", 1)
-    return figure
 
 
 def _exact_part(curves: KCurves) -> KCurves:
