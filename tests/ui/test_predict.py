@@ -91,7 +91,7 @@ def test_the_code_follows_the_page(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(source, {})
     cv, on_test = map(float, figures(capsys.readouterr().out))
-    assert f"recall is {cv:.1%}" in text(go(test, "verdict"))
+    assert f"recall of “4” is {cv:.1%}" in text(go(test, "verdict"))
     assert f"recall {on_test:.1%}" in text(go(test, "verdict", reveal=True))
 
 
