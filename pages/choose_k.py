@@ -32,12 +32,13 @@ def best_k(whole: Lab) -> None:
         measure_control(lab, again=True, width=175)
         control("k_axis", width=165)
         control("k_max", width=90)
-    sweep = lab.sweep()
+    sweep, guessing = lab.sweep(), None if lab.plan.max_train else lab.rival("constant").best_score
     with buttons:
-        adopt_button(f"Use k = {sweep.best_k}", k=sweep.best_k, disabled=lab.k == sweep.best_k)
+        if words.helps(sweep.best_score, guessing, lab.measure):
+            adopt_button(f"Use k = {sweep.best_k}", k=sweep.best_k, disabled=lab.k == sweep.best_k)
         reveal_button(lab)
     with answer:
-        blocks.lead(words.best_k(sweep, None if lab.plan.max_train else lab.rival("constant").best_score))
+        blocks.lead(words.best_k(sweep, guessing, lab.data.truth))
     found = k_curves(lab)  # the slower part, so the answer does not wait for it
     answer.container(key="ends").markdown(md(words.the_two_ends(sweep, found.training, found.whole)))
     show_k_curve(lab)
@@ -46,7 +47,7 @@ def best_k(whole: Lab) -> None:
         blocks.lead(verdict.on_test(tested.evaluation(), lab.measure), key="_test")
     blocks.note(
         *words.about_the_sweep(sweep, lab.k, max(lab.reach, lab.settings.k_max), found.linear),
-        words.further_out(sweep, found.whole),
+        words.further_out(sweep, found.whole, guessing),
     )
     if lab.data.truth and found.fresh is not None:
         blocks.note(words.against_the_truth(lab.measure, found.fresh, sweep.best_k, lab.data.truth))

@@ -12,6 +12,11 @@ from knn_core.evaluation.uncertainty import noise_margin
 from knn_core.records import Record
 
 
+def margin_of(sweep: Sweep, fold_differences: Floats, larger_score: float) -> float:
+    """How far luck can part two scores on this sweep's folds. Its error is at least what one unit is worth."""
+    return noise_margin(fold_differences, sweep.n_folds, (sweep.measure.perfect or larger_score) / sweep.units)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Record):
     """Two sweeps over the same folds, compared fold by fold.
@@ -60,8 +65,7 @@ class Comparison(Record):
 
     @property
     def margin(self) -> float:
-        one_unit = (self.first.measure.perfect or max(self.scores)) / self.first.units
-        return noise_margin(self._fold_differences, self.first.n_folds, one_unit)
+        return margin_of(self.first, self._fold_differences, max(self.scores))
 
     @property
     def is_unanimous(self) -> bool:

@@ -9,13 +9,17 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data.rows import Rows
+from knn_core.errors import KnnError
+from knn_core.evaluation.baselines import tally_rival
+from knn_core.evaluation.compare import margin_of
 from knn_core.evaluation.corrupt import NOISE_KINDS, spoil
-from knn_core.evaluation.noise import linear_noise_curve, noise_curve
+from knn_core.evaluation.sweep import as_sweep
+from knn_core.evaluation.trials import cross_validate
 from knn_core.model import fit_model
 from knn_core.records import Record
 from knn_core.spec import K_MAX, ModelSpec
-from knn_core.splits import SplitPlan, split_rows
-from knn_core.tasks import Measure, MeasureName
+from knn_core.splits import Split, SplitPlan, split_rows
+from knn_core.tasks import Measure, MeasureName, task_of
 
 NEIGHBORHOOD = 0.01  # its share of the rows
 SAMPLED_ROWS = 500
@@ -73,6 +77,7 @@ class Curse(Record):
     best_ks: Ints
     knn: Floats  # at each one's best k
     linear: Floats
+    margins: Floats  # a smaller gap between the two could be luck
     measure: Measure
 
     @property
@@ -81,7 +86,7 @@ class Curse(Record):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each number of features."""
-        scores = {"best_k": self.best_ks, "knn": self.knn, "linear": self.linear}
+        scores = {"best_k": self.best_ks, "knn": self.knn, "linear": self.linear, "margin": self.margins}
         shape = {"nearest_over_farthest": self.distances.ratio, "cube_edge": self.edges}
         return pd.DataFrame({"features": self.features, **scores, **shape})
 
@@ -110,16 +115,33 @@ def curse_of_dimensions(
     Returns
     -------
     Curse
-        With `features`, `knn`, `linear`, `edges` and `distances.ratio`, each of shape (steps,).
+        With `features`, `knn`, `linear`, `margins`, `edges` and `distances.ratio`, each of shape (steps,).
     """
     counts, spec = np.array(feature_counts(data)), on_all_columns(spec)
     levels = (counts - counts[0]).tolist()
-    with progress.stretch(0, 0.4):
-        ours = noise_curve(
-            data, spec, plan, "junk_columns", levels, k_max, draws, k_max=1, score_on="cv", measure=measure
-        )
-    with progress.stretch(0.4, 0.9):
-        linear = linear_noise_curve(data, spec, plan, "junk_columns", draws, levels, score_on="cv", measure=measure)
+    if draws < 1:
+        raise KnnError("The curse of dimensions needs at least one draw.")
+    split = split_rows(data, plan).compact()
+    with progress.stretch(0, 0.9):
+        races = [_race(split, spec, level, k_max, draws if level else 1, measure) for level in progress.steps(levels)]
     with progress.stretch(0.9, 1):
         distances = distances_with_junk(data, spec, plan, levels)
-    return Curse(frozen(counts), distances, ours.best_ks, ours.best_scores, linear.mean, ours.measure)
+    best_ks, ours, linear, margins = (frozen(np.array(column)) for column in zip(*races, strict=True))
+    return Curse(frozen(counts), distances, best_ks, ours, linear, margins, task_of(data).measure(measure))
+
+
+def _race(
+    split: Split, spec: ModelSpec, junk: int, k_max: int, draws: int, measure: MeasureName | None
+) -> tuple[int, float, float, float]:
+    """The best k, its score, the linear model's and the margin of luck between them, over all the draws."""
+    task, folds, pairs = task_of(split.data, spec), split.folds, []
+    judge = task.measure(measure)
+    for draw in progress.steps(range(draws)):
+        seen = spoil(split, spec, "junk_columns", junk, draw)
+        ours = cross_validate(seen.data, seen.spec, folds, k_max, judge)
+        linear = tally_rival(split, seen.data, seen.spec, folds, "linear", judge)
+        pairs.append([as_sweep(tallies, split, folds, task, measure) for tallies in (ours, linear)])
+    k = int(judge.are_best(np.mean([sweep.scores for sweep, _ in pairs], axis=0)).argmax()) + 1
+    score, linear_score = np.mean([(sweep.score_at(k), rival.best_score) for sweep, rival in pairs], axis=0)
+    gaps = np.mean([sweep.fold_scores_at(k) - rival.fold_scores_at(1) for sweep, rival in pairs], axis=0)
+    return k, score, linear_score, margin_of(pairs[0][0], gaps, max(score, linear_score))

@@ -5,8 +5,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from knn_core import progress
+from knn_core.arrays import Floats, Ints
 from knn_core.data.rows import Rows
 from knn_core.evaluation.fresh import BYTES_A_CELL, rows_like, truth_of
 from knn_core.limits import will_need
@@ -15,10 +17,11 @@ from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan, split_rows
 
 _FRESH_ROWS, _TURNS = 10_000, 3
+_MOST_CELLS = 4_000_000  # that a plain look reads in one timing
 
 
 def prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int) -> pd.DataFrame:
-    """Measured here and now: the time to find neighbours for 500 rows, against the number of training rows."""
+    """Measured here and now: the time to find a row's neighbours, by a plain look at every row and by the search."""
     return _times(fit_model(data, spec, split_rows(data, plan).train[:50_000]), k)
 
 
@@ -30,16 +33,24 @@ def fresh_prediction_times(data: Rows, spec: ModelSpec, plan: SplitPlan, k: int)
 
 
 def _times(model: Model, k: int) -> pd.DataFrame:
-    queries, k = model.train[np.arange(500) % len(model.train)], min(k, len(model.train))
-    sizes = np.unique(np.linspace(0, len(model.train), 6)[1:].astype(int).clip(k))
+    train = model.train[: max(k, _MOST_CELLS // model.train.shape[1])]
+    queries, k, laid_out = train[np.arange(500) % len(train)], min(k, len(train)), np.asarray(train)
+    few = np.asarray(queries[: np.clip(_MOST_CELLS // laid_out.size, 1, 20)])
+    sizes = np.unique(np.linspace(0, len(train), 6)[1:].astype(int).clip(k))
 
-    indexes = [model.space.index(model.train[:size]) for size in sizes]
+    indexes = [model.space.index(train[:size]) for size in sizes]
     for index in indexes:
         index.prepare(k)
+    jobs = [partial(_look_at_every_row, model, laid_out[:size], few, k) for size in sizes]
+    jobs += [partial(index.search, queries, k) for index in indexes]
     # The sizes take turns, so that a busy moment on the server spoils no one of them for good.
-    turns = [
-        [min(timeit.repeat(partial(index.search, queries, k), number=1, repeat=2)) for index in indexes]
-        for _ in progress.steps(range(_TURNS))
-    ]
-    best = np.min(turns, axis=0)
-    return pd.DataFrame({"training_rows": sizes, "microseconds_a_row": best / len(queries) * 1e6})
+    turns = [[min(timeit.repeat(job, number=1, repeat=2)) for job in jobs] for _ in progress.steps(range(_TURNS))]
+    plain, searched = np.min(turns, axis=0).reshape(2, -1) * 1e6
+    times = {"every_row_microseconds": plain / len(few), "search_microseconds": searched / len(queries)}
+    return pd.DataFrame({"training_rows": sizes, **times})
+
+
+def _look_at_every_row(model: Model, train: Floats, queries: Floats, k: int) -> Ints:
+    metric = model.space.metric
+    power = {"p": model.spec.p} if metric == "minkowski" else {}
+    return cdist(queries, train, "cityblock" if metric == "manhattan" else metric, **power).argpartition(k - 1)[:, :k]

@@ -19,7 +19,9 @@ from knn_core.spaces.steps import Parts
 from knn_core.tasks import task_of
 
 _EVEN_STEPS = np.array([0.7548776662, 0.5698402910])  # their multiples fill a square evenly
-_SPREAD_AXIS = Axis("(rows spread out to be seen)", -0.5, 0.5, "Height means nothing.", ("",))
+_SPREAD_AXIS = Axis(
+    "(rows spread out to be seen)", -0.5, 0.5, "no feature; the rows are spread out only to be seen.", ("",)
+)
 
 
 @dataclass(frozen=True, eq=False)

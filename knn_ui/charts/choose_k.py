@@ -52,9 +52,15 @@ def growth(found: LearningCurve, k: int, title: str, limits: Mapping[str, float]
 
 
 def prediction_time(table: pd.DataFrame) -> go.Figure:
-    trace = curve("Time", table.training_rows, table.microseconds_a_row, MAIN, mode="lines+markers")
+    traces = [
+        curve(name, table.training_rows, times, colour, mode="lines+markers") | {"hovertemplate": "%{y:.2f}"}
+        for name, times, colour in (
+            ("A look at every row", table.every_row_microseconds, RIVAL),
+            ("This app's search", table.search_microseconds, MAIN),
+        )
+    ]
     x, y = ({"title": title, "rangemode": "tozero"} for title in ("Training rows", "Microseconds for one prediction"))
-    return figure([trace | {"hovertemplate": "%{y:.2f}"}], x, y, height=370)
+    return figure(traces, x, y, height=370, hovermode="x unified")
 
 
 def luck_dots(luck: SplitLuck, measure: Measure, rows: str) -> go.Figure:

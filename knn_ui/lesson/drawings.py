@@ -76,7 +76,7 @@ def show_k_lines(lab: Lab, *lines: Line, height: int) -> None:
         traces.append(curve("Test rows", ks, lab.test_sweep().scores[: len(ks)], RIVAL))
     if "held out" in lines:
         traces.append(curve("Cross-validation", ks, sweep.scores, MAIN))
-        traces.append(dots("About as good", sweep.plateau, sweep.scores[sweep.plateau - 1], MAIN, size=7))
+        traces.append(dots("About as good as the best", sweep.plateau, sweep.scores[sweep.plateau - 1], MAIN, size=7))
         traces.append(dots(f"Best: k = {best}", [best], [sweep.best_score], MAIN, "star", 20))
     x = log_axis("Neighbours, k", ks) if is_wide else {"title": "Neighbours, k", "range": [0.5, len(ks) + 0.5]}
     y = score_axis(measure, measure.label) | {"range": [sweep.scores.min() - 0.01, 1.01]}

@@ -21,24 +21,27 @@ def show_step() -> None:
     st.html(_STYLE)
     step = STEPS[state.settings().step]
     lab, guess = step.lab(), state.visit().owner.lesson.guesses.get(step.name)
-    _start_at_the_top(step)
+    top, is_asking = st.container(key="lesson_top"), step.question and guess is None
     _show_trail(step)
     with st.container(key="lesson"):
-        story, picture, card = (st.container(key=f"lesson_{part}") for part in ("story", "picture", "card"))
+        story, picture, card, end = (st.container(key=f"lesson_{part}") for part in ("story", "picture", "card", "end"))
     with story:
         st.title(md(step.title), anchor=False)
-        st.markdown(step.story.format(lab=lab))
+        st.markdown(_unbroken(step.story.format(lab=lab)))
     with card:
-        if step.question and guess is None:
+        if is_asking:
             _ask(step, lab)
-        else:
-            if guess is not None:
-                _answer(step, lab, guess)
+        elif guess is not None:
+            _answer(step, lab, guess)
+    if not is_asking:
+        with end:
             _lead_on(step, lab)
+    with top:
+        _scroll(step, guess is not None)
     with picture:
         if step is RECAP:
             _offer_chapters()
-        elif step.question and guess is None:
+        elif is_asking:
             step.before(lab)
         else:
             step.after(lab)
@@ -46,10 +49,22 @@ def show_step() -> None:
             blocks.note(f"Data: {SAMPLES[step.source.key].credit}")
 
 
-def _start_at_the_top(step: Step) -> None:
-    """On a phone, Next lies a screen below the next title. The script runs again only when its text changes."""
-    scroll = f"<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0) // {step.name}</script>"
-    st.container(key="lesson_top").html(scroll, unsafe_allow_javascript=True)
+def _scroll(step: Step, is_answered: bool) -> None:
+    """To the top of a new step, and on a phone to a new answer. The script runs again only when its text changes."""
+    script = f"""{{
+        const main = document.querySelector("[data-testid=stMain]");
+        if (main.dataset.step !== "{step.name}") main.scrollTo(0, 0);
+        else if ({int(is_answered)} && matchMedia("(max-width: 899px)").matches) {{
+            document.querySelector(".st-key-lesson_answer")?.scrollIntoView();
+        }}
+        main.dataset.step = "{step.name}";
+    }}"""
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _unbroken(text: str) -> str:
+    """Keeps "k = 1" on one line."""
+    return text.replace("k = ", "k\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
 
 
 def _show_trail(step: Step) -> None:
@@ -68,7 +83,7 @@ def _ask(step: Step, lab: Lab) -> None:
     guesses = state.visit().owner.lesson.guesses
     with st.container(key="lesson_question", gap="xsmall"):
         st.caption("Take a guess")
-        st.markdown(f"**{step.ask(lab)}**")
+        st.markdown(f"**{_unbroken(step.ask(lab))}**")
         for place, guess in enumerate(step.guesses):
             st.button(guess, width="stretch", on_click=guesses.__setitem__, args=(step.name, place))
 
@@ -78,10 +93,10 @@ def _answer(step: Step, lab: Lab, guess: int) -> None:
     is_right = guess == answer.right_guess
     mark = ":green-badge[✓ You were right]" if is_right else f":gray-badge[You said: {step.guesses[guess]}]"
     with st.container(key="lesson_answer", gap="xsmall"):
-        st.caption(step.ask(lab))
+        st.caption(_unbroken(step.ask(lab)))
         st.markdown(f"**{step.guesses[answer.right_guess]}.** {mark}")
         drawings.show_figures(answer.figures)
-        st.markdown(answer.text)
+        st.markdown(_unbroken(answer.text))
 
 
 def _lead_on(step: Step, lab: Lab) -> None:
@@ -93,7 +108,7 @@ def _lead_on(step: Step, lab: Lab) -> None:
             st.button(label, type="primary", on_click=setter(step=following.name))
         if step in (FIRST, RECAP):
             navigation.link_to("data", "Use your own CSV", icon=":material/upload_file:")
-        step.show_link(lab, "Open the full page")
+        step.show_link(lab, f"Open the {navigation.page_named(step.page).title} page")
 
 
 def _offer_chapters() -> None:

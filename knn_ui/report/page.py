@@ -55,7 +55,7 @@ def build(lab: Lab) -> str:
         footnotes=report.footnotes(lab.spec, lab.measure, lab.sizes[1], work.looks, is_test=is_test),
         checks=checklist.checks(lab, lab),
         split=report.split(lab.split),
-        best_k=choose_k.best_k(sweep, lab.baselines().majority()),
+        best_k=choose_k.best_k(sweep, lab.baselines().majority(), lab.data.truth),
         k_chart=k_curve(curves, lab.k),
         k_key=curves.key,
         findings=compute(findings_under, lab.data, lab.plan),

@@ -1,5 +1,7 @@
 """The sentences about choosing k. They are plain text."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -18,7 +20,11 @@ from knn_ui.wording.scores import change, in_full
 from knn_ui.wording.text import counted, runs
 
 
-def best_k(sweep: Sweep, guessing: float | None = None) -> str:
+def helps(score: float, guessing: float | None, measure: Measure) -> bool:
+    return guessing is None or standing(score, guessing, measure) != "no better than"
+
+
+def best_k(sweep: Sweep, guessing: float | None = None, truth: Truth | None = None) -> str:
     measure, score = sweep.measure, sweep.measure.format(sweep.best_score)
     if measure.of_one_class and guessing == measure.perfect:
         return (
@@ -27,8 +33,17 @@ def best_k(sweep: Sweep, guessing: float | None = None) -> str:
         )
     verdict = "" if guessing is None else standing(sweep.best_score, guessing, measure)
     beside = "" if guessing is None else f", {verdict} {sweep.task.rivals['constant']} ({measure.format(guessing)})"
-    if verdict == "no better than":
-        return f"No k helps. At best (k = {sweep.best_k}), cross-validated {measure.title} is {score}{beside}."
+    if not helps(sweep.best_score, guessing, measure):
+        return (
+            f"No k up to {len(sweep.ks)} helps. "
+            f"At the best of them, k = {sweep.best_k}, cross-validated {measure.title} is {score}{beside}."
+        )
+    limit = truth.best_scores.get(measure.name) if truth else None
+    if limit is not None and measure.merit(sweep.best_score - limit) > 0 and measure.format(limit) != score:
+        return (
+            f"Use k = {sweep.best_k}, but expect no better than the Bayes limit, {measure.format(limit)}. "
+            f"Its cross-validated {measure.title} passes that only by the luck of few rows: {score}{beside}."
+        )
     if measure.is_share and measure.averages_rows:
         return f"Use k = {sweep.best_k}: about {score} right. That is its cross-validated {measure.title}{beside}."
     return f"Use k = {sweep.best_k}: {measure.title} about {score}. That is by cross-validation{beside}."
@@ -36,7 +51,8 @@ def best_k(sweep: Sweep, guessing: float | None = None) -> str:
 
 def the_two_ends(sweep: Sweep, training: Sweep, whole: WholeRange) -> str:
     measure, last = sweep.measure, int(whole.ks[-1])
-    show, is_weak = measure.format, measure.merit(whole.scores - sweep.best_score) < -_tolerance(sweep)
+    show, gains = measure.format, measure.merit(whole.scores - sweep.best_score)
+    is_weak, is_strong = gains < -_tolerance(sweep), gains > _tolerance(sweep)
     if is_weak[0] and measure.merit(training.score_at(1) - sweep.score_at(1)) > 0:
         small = f"k = 1 overfits: {show(training.score_at(1))} on its own rows, but {show(whole.scores[0])} on others."
     elif sweep.best_k == 1:
@@ -45,7 +61,8 @@ def the_two_ends(sweep: Sweep, training: Sweep, whole: WholeRange) -> str:
         small = f"Overfitting at k = 1 costs {'something' if is_weak[0] else 'little'} here: {show(whole.scores[0])}."
     if last == 1:
         return small
-    verb = "underfits" if is_weak[-1] else "smooths everything, yet does about as well"
+    does = f"beats every k up to {len(sweep.ks)}" if is_strong[-1] else "does about as well"
+    verb = "underfits" if is_weak[-1] else f"smooths everything, yet {does}"
     return f"{small} k = {last:,} {verb}: {show(whole.scores[-1])}."
 
 
@@ -54,11 +71,11 @@ def _tolerance(sweep: Sweep) -> float:
     return float(abs(sweep.scores[sweep.plateau - 1] - sweep.best_score).max()) + 1e-9 * abs(sweep.best_score)
 
 
-def further_out(sweep: Sweep, whole: WholeRange) -> str:
-    """Empty unless a k past the search scores better."""
+def further_out(sweep: Sweep, whole: WholeRange, guessing: float | None) -> str:
+    """Empty unless a k past the search scores better, and better than guessing."""
     scores, measure = whole.scores[: whole.exact_to], sweep.measure
     k = int(measure.are_best(scores).argmax()) + 1
-    if k <= len(sweep.ks):
+    if k <= len(sweep.ks) or not helps(scores[k - 1], guessing, measure):
         return ""
     return f"Past the search, k = {k} scores {in_full(measure, scores[k - 1])}: raise “Try k up to” to include it."
 
@@ -129,11 +146,15 @@ def limits(curve: LearningCurve, truth: Truth) -> str:
 
 
 def prediction_time(table: pd.DataFrame) -> str:
-    ends = [
-        f"{amount_text(row.microseconds_a_row, 2)} µs with {counted(row.training_rows, 'training row')}"
-        for row in table.iloc[np.unique([0, len(table) - 1])].itertuples()
-    ]
-    return f"k-NN does its work when it predicts. On this server, one prediction took {' and '.join(ends)}."
+    def span(column: str, show: Callable[[float], str] = lambda time: amount_text(time, 2)) -> str:
+        return " to ".join(map(show, table[column].iloc[np.unique([0, len(table) - 1])]))
+
+    return (
+        "k-NN does its work when it predicts, and a plain look at every row costs more with each row. "
+        f"With {span('training_rows', '{:,}'.format)} training rows, it took {span('every_row_microseconds')} µs a "
+        f"prediction on this server. This app's search took {span('search_microseconds')} µs. It finds the same "
+        "neighbours by short cuts: with few features, a tree lets it skip most rows."
+    )
 
 
 def split_luck(luck: SplitLuck, measure: Measure, rows: str) -> str:

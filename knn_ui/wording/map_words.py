@@ -114,5 +114,7 @@ def answer(why: Explanation) -> str:
 
 
 def about_maps(data: Rows) -> str:
+    if len(data.features) == 1 and not data.classes:
+        return "The curve shows the amount that k-NN would predict at each value of the feature."
     shown = "the colour of the class" if data.classes else "the amount"
     return f"Each spot shows {shown} that k-NN would predict there."

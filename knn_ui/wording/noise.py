@@ -102,10 +102,12 @@ def race(curse: Curse, at: int, linear: str) -> str:
     junk = int(curse.features[at] - curse.features[0])
     features = counted(int(curse.features[at]), "feature") + (f", {junk:,} of them junk" if junk else " and no junk")
     is_level = measure.format(ours) == measure.format(theirs)
-    place = "level with" if is_level else "ahead of" if measure.merit(ours - theirs) > 0 else "behind"
+    is_luck = not is_level and abs(ours - theirs) <= curse.margins[at]
+    side = "ahead of" if measure.merit(ours - theirs) > 0 else "behind"
+    place = "level with" if is_level else "not clearly better or worse than" if is_luck else side
     scores = f"Its cross-validated {measure.title} is {measure.format(ours)}, against {measure.format(theirs)}"
     clean = f" With no junk, k-NN scores {measure.format(curse.knn[0])}." if junk else ""
-    return f"With {features}, k-NN is {place} {linear}. {scores}.{clean}"
+    return f"With {features}, k-NN is {place} {linear}. {scores}{': a gap that could be luck' * bool(is_luck)}.{clean}"
 
 
 def closing_in(curse: Curse, at: int) -> str:

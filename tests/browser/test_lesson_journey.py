@@ -21,7 +21,7 @@ def test_the_core_from_the_first_pointing_to_a_full_page_and_back(page, url):
         expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
         if step.name == "best-k":
             lesson = main_text(page)
-            press(page, "Open the full page")
+            press(page, "Open the Choose k page")
             assert "Use k = 12: about 86.7% right" in main_text(page)
             page.go_back()
             settle(page)
@@ -35,6 +35,7 @@ def test_on_a_small_screen_next_leads_to_the_top_of_the_step(page, url):
     visit(page, f"{url}/?step=islands")
     press(page, "The smooth one")
     expect(page.get_by_text("You were right")).to_be_in_viewport()
+    expect(page.locator(".viewer input")).to_be_in_viewport(ratio=1)
     press(page, "Next")
     expect(page.get_by_role("heading", name="Grams against millimetres")).to_be_in_viewport(ratio=1)
 
@@ -42,7 +43,7 @@ def test_on_a_small_screen_next_leads_to_the_top_of_the_step(page, url):
 def test_back_returns_from_the_study_to_its_step(page, url):
     visit(page, f"{url}/?step=shuffling")
     press(page, "Just as well")
-    press(page, "Open the full page")
+    press(page, "Open the Verdict page")
     assert "study.csv" in main_text(page)
     page.go_back()
     settle(page)

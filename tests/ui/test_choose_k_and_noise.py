@@ -54,6 +54,23 @@ def test_the_chosen_measure_is_the_only_one_and_its_baselines_follow_it():
     shows(open_page("choose_k", data="diabetes"), "Use k = 12: RMSE about 56.25", "Linear regression scores 54.835")
 
 
+def test_no_k_is_offered_where_none_beats_guessing():
+    test = open_page("choose_k", data="checkerboard", spread=30, share=0.4, draw=0, k_max=30, v=2)
+    shows(test, "No k up to 30 helps", "yet beats every k up to 30")
+    assert not [button for button in test.button if "Use k" in button.label]
+
+
+def test_a_score_past_the_bayes_limit_is_put_down_to_luck():
+    test = open_page("choose_k", data="two_gaussians", rows=1000, share=0.05, v=2)
+    shows(test, "expect no better than the Bayes limit, 84.1%", "luck of few rows: 89.5%")
+
+
+def test_two_models_that_both_guess_are_not_ranked():
+    curse = knn.curse_of_dimensions(knn.simulate("checkerboard"))
+    assert "ahead of" in noise.race(curse, 0, "the line")
+    assert "could be luck" in noise.race(curse, -1, "the line")
+
+
 def test_a_tab_that_needs_a_truth_offers_one_for_the_same_task():
     test = click(open_page("choose_k", data="diabetes", choose_k="bias"), "Show them on simulated data")
     shows(test, "Noise adds 0.090")
@@ -140,6 +157,8 @@ def test_each_lead_sentence_agrees_with_its_numbers(seed):
     assert "overfits" not in said or sign * own.scores[0] > sign * swept.scores[0] < sign * best
     assert "underfits" not in said or sign * whole.scores[-1] < sign * best
     assert "about as well" not in said or sign * whole.scores[-1] > min(sign * swept.scores[swept.plateau - 1]) - 1e-6
+    depth = np.ptp(swept.scores[swept.plateau - 1])
+    assert ("beats every k" in said) == (sign * (whole.scores[-1] - best) > depth + 1e-9 * abs(best))
 
     curve = knn.learning_curve(*setup, measure=name)
     if len(curve.sizes) > 1 and curve.best_scores[-2:].all():
@@ -168,6 +187,7 @@ def test_the_sentences_on_dimensions_and_luck_agree_with_their_numbers(seed):
         said = noise.race(curse, at, "the line")
         assert figures_in(said)[:2] == near(ours, theirs) or not (ours and theirs)
         assert ("behind" if sign * (ours - theirs) > 0 else "ahead") not in said
+        assert abs(ours - theirs) > curse.margins[at] or not re.search("ahead|behind", said)
     luck = knn.split_luck(*setup, seeds=4, measure=name)
     said = figures_in(choose_k.split_luck(luck, curse.measure, "test rows"))
     assert [said[0], said[-1]] == near(min(luck.test_scores), max(luck.test_scores))

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -20,7 +21,7 @@ from tests.ui.driving import click, open_page, page_of, reload, text, visit
 ANSWERS = {
     "vote": ("Adelie", "3 of 5", "says Chinstrap, and is outvoted"),
     "islands": ("The smooth one", "79.8%", "85.4%", "overfitting"),
-    "units": ("Nearly all of it", "76.8%", "90.8%"),
+    "units": ("Nearly all of it", "76.8%", "90.8%", "98.3%"),
     "best-k": ("Somewhere in between", "86.7%"),
     "wine": ("All of them", "1.0000", "0.9197", "0.4032"),
     "wine-scaling": ("More than 15 points", "0.7222", "0.9630", "278 to 1,680", "spans 0.5"),
@@ -44,7 +45,7 @@ ANSWERS = {
 
 def shown(test):
     markup = " ".join(each.proto.body for each in test.main.get("html") if "<style>" not in each.proto.body)
-    return f"{text(test)} {re.sub('<[^>]*>', ' ', markup)}"
+    return f"{text(test)} {re.sub('<[^>]*>', ' ', markup)}".replace("\N{NO-BREAK SPACE}", " ")
 
 
 def test_every_step_has_a_name_in_links_and_every_question_is_tested():
@@ -80,7 +81,9 @@ def test_a_chapter_ends_at_the_list_of_chapters():
 def test_the_first_steps_use_no_jargon():
     for step in CHAPTERS[0].steps[:4]:
         words = f"{step.story} {step.question} {step.answer(step.lab()).text if step.question else ''}"
-        assert not re.findall(r"\b(?:row|feature|class|train|test row|accuracy|cross-valid|Euclid)", words)
+        assert not re.findall(
+            r"\b(?:row|feature|class|train|test row|accuracy|cross-valid|Euclid|model|raw|spread)", words
+        )
         assert "_" not in "".join(step.lab().data.features)
 
 
@@ -105,7 +108,7 @@ def test_a_link_of_release_1_opens_the_step_with_its_figures(number, figure):
 
 
 @pytest.mark.parametrize(
-    ("name", "ks", "scaled"), [("islands", (1, 13), (True, True)), ("units", (15, 15), (False, True))]
+    ("name", "ks", "scaled"), [("islands", (13, 1), (True, True)), ("units", (15, 15), (False, True))]
 )
 def test_the_penguins_figures_are_scikit_learns_and_the_full_pages(name, ks, scaled):
     step = STEPS[name]
@@ -124,6 +127,8 @@ def test_the_new_penguin_is_voted_on_by_measured_penguins_alone():
     model.fit(frame[["bill_length_mm", "flipper_length_mm"]].to_numpy(), frame.species)
     assert step.lab().data.n_rows == len(frame)
     assert step.guesses[step.answer(step.lab()).right_guess] == model.predict([step.picked.spot])[0]
+    voters = model[0].transform(step.lab().data.X)[model[1].kneighbors(model[0].transform([step.picked.spot]))[1][0]]
+    assert pdist(voters).min() > 0.05  # or one marker would hide another
 
 
 def test_the_study_flatters_a_shuffle_and_opens_on_the_full_page():
@@ -134,5 +139,5 @@ def test_the_study_flatters_a_shuffle_and_opens_on_the_full_page():
 
     test = click(open_page("lesson", step="shuffling"), "Just as well")
     figure = re.search(r"([\d.]+%) +on new patients", shown(test))[1]
-    click(test, "Open the full page")
+    click(test, "Open the Verdict page")
     assert page_of(test) == "verdict" and f"{figure} by cross-validation" in text(test)

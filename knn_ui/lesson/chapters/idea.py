@@ -54,7 +54,7 @@ class Vote(Start):
     question = "Its {lab.k} nearest neighbours vote. Which species wins?"
     guesses = "Adelie", "Chinstrap", "Gentoo"
     set_up = settings(test_share=0, k=5)
-    picked = Pick(spot=(44.0, 200.0), name="The new penguin")
+    picked = Pick(spot=(44.5, 198.5), name="The new penguin")
 
     def answer(self, lab: Lab) -> Answer:
         why = explain_values(lab.model(), np.array(self.picked.spot), lab.k)
@@ -85,7 +85,7 @@ class Islands(OnPenguins):
     set_up = settings(k=13, boundary="side", pair="k", other_k=1)
 
     def panels(self, lab: Lab) -> tuple[Panel, ...]:
-        return plain(maps.panel(lab, k=1), _HIDDEN), plain(maps.panel(lab), _HIDDEN)
+        return plain(maps.panel(lab), _HIDDEN), plain(maps.panel(lab, k=1), _HIDDEN)
 
     def answer(self, lab: Lab) -> Answer:
         one, many, own = lab.sweep().score_at(1), lab.sweep().score_at(lab.k), lab.training_sweep().score_at(1)
@@ -93,7 +93,7 @@ class Islands(OnPenguins):
             band(many - one, -0.02, 0.02),
             f"Yet k = 1 gets {own:.1%} of the penguins on its own map right: it has memorised them, flukes and all. "
             "That is **overfitting**. Drag k far to the right for the opposite fault, **underfitting**.",
-            ((f"{one:.1%}", "with k = 1"), (f"{many:.1%}", f"with k = {lab.k}")),
+            ((f"{many:.1%}", f"with k = {lab.k}"), (f"{one:.1%}", "with k = 1")),
         )
 
     def before(self, lab: Lab) -> None:
@@ -113,7 +113,7 @@ class Units(OnPenguins):
     set_up = settings(k=15, boundary="side", pair="scaling")
 
     def panels(self, lab: Lab) -> tuple[Panel, ...]:
-        raw, scaled = maps.panel(lab.set(scaling="none"), "Raw"), maps.panel(lab, "Scaled")
+        raw, scaled = maps.panel(lab.set(scaling="none"), "Unscaled"), maps.panel(lab, "Scaled")
         return plain(raw, _HIDDEN), plain(scaled, _HIDDEN)
 
     def answer(self, lab: Lab) -> Answer:
@@ -121,10 +121,10 @@ class Units(OnPenguins):
         scaled, raw = pairs.paired(*pairs.scaled_and_raw(lab)).scores
         return Answer(
             band(widest.raw_share, 0.62, 0.88),
-            f"These penguins differ by up to {widest.highest - widest.lowest:,.0f} g, but by only "
-            f"{other.highest - other.lowest:.0f} mm, so the bill hardly counts. **Scaling** gives each measurement "
-            "the same spread first. Then both have a say.",
-            ((f"{raw:.1%}", "right in raw units"), (f"{scaled:.1%}", "right when scaled")),
+            f"Body mass makes up {widest.raw_share:.1%}: penguins differ by up to "
+            f"{widest.highest - widest.lowest:,.0f} g, but by only {other.highest - other.lowest:.0f} mm. "
+            "**Scaling** resizes both, so that a typical difference in each counts the same.",
+            ((f"{raw:.1%}", "right unscaled"), (f"{scaled:.1%}", "right when scaled")),
         )
 
     def before(self, lab: Lab) -> None:
@@ -134,8 +134,8 @@ class Units(OnPenguins):
 class BestK(OnPenguins):
     name = "best-k"
     story = (
-        "Back to the bills. Which k should we use? The penguins on the map, the **training rows**, cannot tell us: "
-        "they always favour k = 1.\n\n"
+        "Back to the bills. Which k should we use? The penguins that vote, the **training rows**, cannot tell us: "
+        "each is its own nearest, so they favour k = 1.\n\n"
         "So we try every k on hidden penguins, taking turns to hide each part. That is **cross-validation**."
     )
     question = "From 1 to {lab.settings.k_max}, which k does best on the hidden penguins?"
@@ -169,7 +169,7 @@ class Recap(Start):
 
     name = "recap"
     story = (
-        "1. **The nearest examples vote.** The model is nothing but the examples.\n"
+        "1. **The nearest examples vote.** k-NN learns no rule: it only keeps the examples.\n"
         "2. **A small k overfits,** and a very large one underfits.\n"
         "3. **Scale the measurements,** or the units decide who is near.\n"
         "4. **Choose k on hidden examples,** by cross-validation.\n\n"

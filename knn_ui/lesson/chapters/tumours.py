@@ -26,8 +26,8 @@ _RECIPE = settings(
 class TheId(Step):
     name = "tumours"
     story = (
-        "A published k-NN tutorial tells benign tumours from malignant ones, in {lab.data.n_rows} biopsies from "
-        "Wisconsin. Its recipe: drop the id, write -99999 for each missing value, skip scaling, use k = {lab.k}, and "
+        "Here k-NN tells benign tumours from malignant ones, in {lab.data.n_rows} biopsies from "
+        "Wisconsin. The recipe: drop the id, write -99999 for each missing value, skip scaling, use k = {lab.k}, and "
         "test on {lab.plan.test_share:.0%} of the rows."
     )
     question = "What if we forget to drop the id?"
@@ -117,6 +117,6 @@ def _gap_neighbours(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int) -> 
 CHAPTER = Chapter(
     "A recipe for tumours",
     ":material/biotech:",
-    "A published tutorial on breast cancer: an id that ruins it, and a confidence that is none.",
+    "Breast cancer biopsies: an id column ruins the answers, and a unanimous vote can be wrong.",
     (TheId(), Confidence()),
 )

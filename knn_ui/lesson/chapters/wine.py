@@ -1,4 +1,4 @@
-"""Four traps on the wine data, with the figures of the published tutorial that describes them."""
+"""Four traps on the wine data."""
 
 import pandas as pd
 import streamlit as st
@@ -19,7 +19,7 @@ from knn_ui.wording.text import runs
 class Wine(Step):
     name = "wine"
     story = (
-        "This chapter reruns a published k-NN tutorial on scikit-learn's wine data: {lab.data.n_rows} Italian wines "
+        "This chapter walks into four traps on scikit-learn's wine data: {lab.data.n_rows} Italian wines "
         "of three kinds, with thirteen measurements each. A map can show only a slice of that.\n\n"
         "The model holds {lab.sizes[0]} **training rows**. Another {lab.sizes[1]}, the **test rows**, judge it."
     )
@@ -244,6 +244,6 @@ class Checklist(Step):
 CHAPTER = Chapter(
     "Four traps",
     ":material/wine_bar:",
-    "A published tutorial on wine, rerun figure for figure: units, k, weighted votes and useless columns.",
+    "Where k-NN goes wrong on Italian wines: units, k, weighted votes and useless columns.",
     (Wine(), Scaling(), ChoosingK(), LookAtTheTest(), Weights(), Junk(), Checklist()),
 )

@@ -13,11 +13,15 @@ from knn_ui.session import state
 from knn_ui.wording import map_words
 
 
-def inspect(why: Explanation, subject: str, *, what_if: bool = True, reveal: bool = False) -> None:
+def inspect(
+    why: Explanation, subject: str, *, what_if: bool = True, reveal: bool = False, pictured: bool = True
+) -> None:
     """`subject` names what was asked about, as a sentence of plain text. `reveal` shows a test row's target."""
     data = why.model.data
     st.header("Why this prediction", anchor=False)
     blocks.lead(map_words.answer(why), subject, key="_vote")
+    if pictured:
+        show_pictures(why)
     _neighbours(why, "The neighbours, nearest first", reveal or why.leave_out in why.model.rows)
     meters = [markup.vote_meters(data.classes, why.tally().share)] if data.classes else []
     meters += [markup.distance_meters(parts)] if len(parts := why.distance_shares()) > 1 else []
@@ -40,14 +44,20 @@ def _what_if(why: Explanation) -> None:
     typed = row_form(data, data.decode(why.values).iloc[0].to_dict(), key, typed=edits)
     changed = why.with_values(np.where([name in edits for name in data.features], typed, why.values))
     blocks.lead(f"With these values: {map_words.answer(changed)}", key="_what_if")
+    show_pictures(changed)
     _neighbours(changed, "The neighbours for these values")
+
+
+def show_pictures(why: Explanation) -> None:
+    """The query beside its neighbours, where rows are images."""
+    if isinstance(data := why.model.data, Dataset):
+        captions = ["this one", *(map_words.target_text(why.model, row) for row in why.rows)]
+        images.show_images(data, np.vstack([why.values, data.X[why.rows]]), captions, lead=True)
 
 
 def _neighbours(why: Explanation, name: str, with_target: bool = False) -> None:
     """Under the query's own values, so that they can be compared."""
-    if isinstance(data := why.model.data, Dataset):
-        captions = ["this one", *(map_words.target_text(why.model, row) for row in why.rows)]
-        images.show_images(data, np.vstack([why.values, data.X[why.rows]]), captions, lead=True)
+    data = why.model.data
     own, found = data.decode(why.values).set_axis(["this one"]), why.to_frame()
     if with_target and why.leave_out is not None:
         own[data.target] = data.decode_targets(data.y[[why.leave_out]])

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import streamlit as st
 
 from knn_core import explain_row
 from knn_core.maps.explain import Explanation, explain_spot
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
-from knn_ui.parts.map import inspector
+from knn_ui.parts.map import images, inspector
 from knn_ui.session import state
 from knn_ui.session.lab import Lab
 from knn_ui.session.state import Pick
@@ -20,6 +21,7 @@ from knn_ui.viewer.pictures import look_for
 from knn_ui.wording import map_words
 
 _HINT = "Point at the map to see the nearest rows. Click for the full story."
+_MOST_PICTURED = 10  # one line, so that the map stays put as k changes
 
 
 def set_k(k: int) -> None:
@@ -81,14 +83,19 @@ def live_map(
             picks[key] = Pick(event["row"], (event["x"], event["y"]), surface if event["row"] is None else rows)
 
     pick = picks[key] if key in picks and picks[key].surface in (rows, surface) else picked
+    if has_images := details and images.are_images(lab.data):
+        pick = pick or Pick(int(picture.train_rows[0]))
     if pick:
         why, origin, subject = _explain(lab, picture, pick)
         brief = "The spot that you clicked" if pick.row is None else f"Line {lab.data.lines[pick.row]}"
         shown = replace(shown, links=component.neighbour_links(picture, why, origin, pick.name or brief))
+    if has_images:
+        with st.container(key="nearest_images"):
+            inspector.show_pictures(why.at(min(lab.k, why.k, _MOST_PICTURED)))
     hint = _HINT if details else "Point at the map, or touch it, to see the nearest neighbours."
     component.show(key, [shown], lab.k, on_event, reveal=lab.settings.reveal, hint="" if shown.is_asking else hint)
     if pick and details:
-        inspector.inspect(why.at(min(lab.k, why.k)), subject, reveal=lab.settings.reveal)
+        inspector.inspect(why.at(min(lab.k, why.k)), subject, reveal=lab.settings.reveal, pictured=not has_images)
     if details:
         blocks.note(*how_to_read(shown))
 

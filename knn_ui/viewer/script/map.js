@@ -49,7 +49,8 @@ class MapFigure {
     const frame = layOut(picture, zoom, theme, this.size, this.aspect), [left, top, width, height] = frame.box;
     const toScreen = ([u, v]) => [left + width * (u - zoom.x) / zoom.span, top + height * (1 - (v - zoom.y) / zoom.span)];
     const radius = theme.scale * clamp(Math.sqrt(width * height / (markers.length + 1)) / zoom.span / 5.5, 2.2, 5);
-    this.scene = { ...frame, picture, panel, markers, theme, toScreen, radius };
+    this.scene = { ...frame, picture, panel, markers, theme, toScreen, radius, isZoomed: zoom.span < 1 };
+    plot.classList.toggle("curve", Boolean(picture.curves));
     drawMarkers(this.#pen(this.rows), this.scene);
     Object.assign(this.canvas.style, { touchAction: zoom.span < 1 ? "none" : "pan-y", cursor: this.viewer.data.hint ? "crosshair" : "auto" });
   }
@@ -93,8 +94,9 @@ class MapFigure {
 
   drawAll(pen) {
     const probe = probeOfClick(this.scene);
+    if (this.picture.curves) drawMarkers(pen, this.scene);
     this.#drawAnswers(pen);
-    drawMarkers(pen, this.scene);
+    if (!this.picture.curves) drawMarkers(pen, this.scene);
     if (this.panel.isAsking) drawQuestion(pen, this.scene);
     else if (probe) drawProbe(pen, this.scene, probe);
   }

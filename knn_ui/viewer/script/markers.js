@@ -26,12 +26,14 @@ function markersOf({ train, test }, { revealed }) {
 // A row beyond the frame is drawn at its edge.
 const inFrame = (spot) => spot.map((unit) => clamp(unit, 0, 1));
 
-function drawMarkers(pen, { picture, panel, markers, radius, theme, toScreen, box }) {
+function drawMarkers(pen, { picture, panel, markers, radius, theme, toScreen, box, isZoomed }) {
   const { ink, paper } = theme, [left, top, width, height] = box;
-  pen.within({ clip: rectangle([left - 4, top - 4, width + 8, height + 8]) }, () => {
+  const isOnDark = picture.grids && (picture.ramp || theme.isDark);
+  const rim = isOnDark ? { stroke: "#ffffffb0", width: Math.max(radius / 5, 0.7) } : { stroke: paper, width: radius / 5 };
+  pen.within({ clip: rectangle(isZoomed ? box : [left - 4, top - 4, width + 8, height + 8]) }, () => {
     for (const { spot, target, isTest } of markers) {
       const at = toScreen(inFrame(spot)), { shape, colour } = target === undefined ? {} : styleOf(picture, target);
-      if (!isTest) pen.path(marker(at, radius, shape), { fill: colour, stroke: picture.grids && picture.ramp ? "#ffffffb0" : paper, width: radius / 5 });
+      if (!isTest) pen.path(marker(at, radius, shape), { fill: colour, ...rim });
       else if (colour) pen.path(marker(at, radius * 0.8, shape), { fill: paper, stroke: colour, width: radius / 2.6 });
       else pen.path(marker(at, radius * 0.55), { fill: paper, stroke: theme.quiet, width: 0.9 });
     }

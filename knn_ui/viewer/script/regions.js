@@ -26,7 +26,7 @@ function drawRegions(pen, scene, cells) {
   const { areas, lines } = outlines(labels, size, toScreen), even = 1 / Math.min(classes.length, 3);
   for (const [label, shape] of areas) pen.path(shape, { fill: classes[label].colour });
   // A veil of the paper's colour leaves more of the class's colour where its vote is stronger.
-  const strengths = Array.from({ length: cell.shades + 2 }, (_, shade) => 0.13 + 0.3 * clamp((shade / cell.shades - even) / (1 - even), 0, 1));
+  const strengths = Array.from({ length: cell.shades + 2 }, (_, shade) => 0.13 + (theme.isDark ? 0.17 : 0.3) * clamp((shade / cell.shades - even) / (1 - even), 0, 1));
   const near = nearnessOf(picture, size), paper = packed(theme.paper);
   drawPixels(pen, scene, size, (at) => paper | (255 * (1 - strengths[(cells[at] & ~cell.tied) >> cell.shadeShift] * near[at])) << 24);
   if (ties.includes(1)) {
@@ -52,7 +52,7 @@ function drawCurve(pen, { picture, step, theme, toScreen }) {
     else points.push([i / size, height], [(i + 1) / size, height]);
   }
   const shape = polyline(points.map(toScreen));
-  pen.path(shape, { stroke: theme.paper, width: 5 * theme.scale, opacity: 0.7 });
+  pen.path(shape, { stroke: theme.paper, width: 4 * theme.scale, opacity: 0.6 });
   pen.path(shape, { stroke: colour, width: 2.6 * theme.scale });
 }
 

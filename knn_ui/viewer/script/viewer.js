@@ -99,7 +99,7 @@ class Viewer {
     const style = getComputedStyle(this.root), { scale } = this.data, variable = (name) => style.getPropertyValue(name).trim();
     const paper = variable("--st-background-color"), isDark = (packed(paper) >> 8 & 255) < 128;
     const greys = isDark ? { quiet: "#b4b8c8", rule: "#4a4e61" } : { quiet: "#565b6e", rule: "#c3c6d3" };
-    this.theme = { ink: style.color, paper, accent: variable("--st-primary-color"), ...greys, scale, size: 13 * scale, family: style.fontFamily };
+    this.theme = { ink: style.color, paper, accent: variable("--st-primary-color"), ...greys, isDark, scale, size: 13 * scale, family: style.fontFamily };
     this.isNarrow = this.card.offsetTop > this.row.offsetTop + 100; // the card may then be off the screen
     this.root.style.setProperty("--quiet", greys.quiet);
     this.moveTo(this.zoom.x, this.zoom.y, this.zoom.span);
