@@ -92,7 +92,7 @@ def test_the_code_follows_the_page(tmp_path, monkeypatch, capsys):
     exec(source, {})
     cv, on_test = map(float, figures(capsys.readouterr().out))
     assert f"recall of “4” is {cv:.1%}" in text(go(test, "verdict"))
-    assert f"recall {on_test:.1%}" in text(go(test, "verdict", reveal=True))
+    assert f"recall of “4” {on_test:.1%}" in text(go(test, "verdict", reveal=True))
 
 
 def test_the_report_says_what_the_pages_say():
