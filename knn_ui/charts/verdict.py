@@ -43,7 +43,7 @@ def scores_side_by_side(
         )
     names = [f"{name}<br><b>{measure.format(value)}</b>" for name, value in scores.items()]
     x = measure_axis(measure, rows) | ({"range": [0, 1.01]} if measure.as_percent else {})
-    x["title"] = x["title"].replace(", ", ",<br>", 1)  # on a phone, the bars' names leave it half the width
+    x["title"] = str(x["title"]).replace(", ", ",<br>", 1)  # on a phone, the bars' names leave it half the width
     bars["showlegend"] = False
     y = named_axis(names, autorange="reversed", showgrid=False)
     return figure(traces, x, y, height=110 + 58 * len(values), showlegend=len(traces) > 1)
