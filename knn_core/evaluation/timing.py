@@ -1,6 +1,7 @@
 """How long a prediction takes as the training rows grow."""
 
 import timeit
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -41,7 +42,7 @@ def _times(model: Model, k: int) -> pd.DataFrame:
     indexes = [model.space.index(train[:size]) for size in sizes]
     for index in indexes:
         index.prepare(k)
-    jobs = [partial(_look_at_every_row, model, laid_out[:size], few, k) for size in sizes]
+    jobs: list[Callable[[], object]] = [partial(_look_at_every_row, model, laid_out[:size], few, k) for size in sizes]
     jobs += [partial(index.search, queries, k) for index in indexes]
     # The sizes take turns, so that a busy moment on the server spoils no one of them for good.
     turns = [[min(timeit.repeat(job, number=1, repeat=2)) for job in jobs] for _ in progress.steps(range(_TURNS))]
