@@ -20,8 +20,6 @@ from knn_ui.session.state import Failure
 from knn_ui.wording import question
 from knn_ui.wording.text import md
 
-ON_THE_CARD = ("dependent_rows", "shuffled_apart")
-
 
 def load(source: Source) -> None:
     state.visit().wanted = source
@@ -59,10 +57,11 @@ def show_dataset(lab: Lab, source: Source) -> None:
         reading_menus.reading_controls(source, data.table.reading, load)
 
     st.header("Check-up", anchor=False)
-    if found := [finding for finding in findings.of_set_up(lab) if finding.code not in ON_THE_CARD]:
+    everything = findings.of_set_up(lab)
+    if found := [finding for finding in everything if finding.code not in question_card.ON_THE_CARD]:
         findings.show_findings(found)
     else:
-        besides = " else" * (data.dependence.by != "rows")
+        besides = " else" * (bool(everything) or data.dependence.by != "rows")
         st.success(f"Nothing{besides} here would fool k-NN.", icon=":material/check:")
 
     st.header("Columns", anchor=False)

@@ -10,6 +10,7 @@ from knn_core.columns.dates import may_be_date_numbers
 from knn_core.data.prepared import Prepared
 from knn_core.findings import Finding, Fix, Severity, worst_first
 from knn_core.phrases import counted, listed, named, on_lines, quoted
+from knn_core.reading.spelling import number_text
 
 SAMPLED_ROWS = 2000
 FEWEST_ROWS_TO_JUDGE = 20
@@ -18,15 +19,18 @@ TINY_CLASS = 5
 LOPSIDED = 4
 ROWS_PER_COLUMN = 3
 DOMINANT_SHARE = 0.7
+KNOWN_TOO_LATE = "If that is known only once the class is, the scores promise more than new rows will get."
 
 
 def check_up(data: Prepared) -> tuple[Finding, ...]:
     features = [data.schema[name] for name in data.features]
     in_use = [*features, data.labelling.column]
+    giveaways = list(_giveaways(data))
     return worst_first(
         [
             *independence.unsure_target(data),
-            *_giveaways(data),
+            *giveaways,
+            *_one_value_classes(data, {name for finding in giveaways for name in finding.columns}),
             *independence.dependent_rows(data),
             *independence.offered_splits(data),
             *changes.unfit_columns(data),
@@ -99,11 +103,34 @@ def _giveaways(data: Prepared) -> Iterator[Finding]:
             names.append(name)
     if names:
         message = f"{named(names)} alone all but {'gives' if len(names) == 1 else 'give'} the target away."
-        reason = "If that is known only once the class is, the scores promise more than new rows will get."
         fix = Fix("Leave out", changes.using(data.choices, names, False))
         yield Finding(
-            "leak", "warning", message, reason, tuple(names), fix if len(names) < len(data.features) else None
+            "leak", "warning", message, KNOWN_TOO_LATE, tuple(names), fix if len(names) < len(data.features) else None
         )
+
+
+def _one_value_classes(data: Prepared, reported: set[str]) -> Iterator[Finding]:
+    """Such as spending, which is 0 for all who were refused a card, and for hardly anyone else."""
+    if len(data.classes) != 2 or len(data.features) < 2 or np.bincount(data.y).min() < FEWEST_ROWS_TO_JUDGE:
+        return
+    for code, label in enumerate(data.classes):
+        rows = np.flatnonzero(data.y == code)
+        first = data.X[rows[:FEWEST_ROWS_TO_JUDGE]]
+        for name in (data.features[at] for at in np.flatnonzero((first == first[0]).all(axis=0))):
+            column = data.schema[name]
+            same = column.values == column.values[rows[0]]
+            others, n_others = same.sum() - len(rows), data.n_rows - len(rows)
+            is_known = name in reported or name in data.unfit
+            if is_known or column.has_at_most(2) or not same[rows].all() or others > n_others / 10:
+                continue
+            value = column.values[rows[0]]
+            shown = number_text(value) if column.labels is None else quoted(column.labels[int(value)])
+            message = (
+                f"{quoted(name)} is {shown} in every row of {quoted(label)}, "
+                f"and in only {others:,} of the other {n_others:,}."
+            )
+            fix = Fix("Leave out", data.choices.with_use(name, False))
+            yield Finding("leak", "warning", message, KNOWN_TOO_LATE, (name,), fix)
 
 
 def _possible_dates(data: Prepared) -> Iterator[Finding]:

@@ -33,8 +33,9 @@ def prepare(table: Table, choices: Choices) -> Prepared:
         raise KnnError(f"There is no column {named(unknown)}. The columns are {named(table.names, 20)}.")
     if choices.target in choices.splitting_columns:
         raise KnnError(f"{quoted(str(choices.target))} is the target, so it cannot also decide the split.")
-    chosen = None if choices.target is None else Guess(choices.target, "It was chosen.")
-    guess = chosen or guess_target(table, choices.not_the_target)
+    guess = guess_target(table, choices.not_the_target)
+    if choices.target is not None and not (guess.is_sure and guess.name == choices.target):
+        guess = Guess(choices.target, "It was chosen.")
     position = table.names.index(guess.name)
     target = read_target(table, position, choices)
     labelled, kinds = ~np.isnan(target.column.values), dict(choices.kinds)
@@ -46,17 +47,16 @@ def prepare(table: Table, choices: Choices) -> Prepared:
         columns = [column.keeping(labelled) for column in columns]
     others = [column for at, column in enumerate(columns) if at != position]
     unfit = {column.name: why for column in others if (why := why_unfit(column, has_header=table.has_header))}
-    unfit |= _of_the_split(others, choices.subject, choices.time, choices)
+    unfit |= _of_the_split(others, None, None, choices)
     is_ours = table.sample is not None or table.truth is not None
     if not is_ours:
-        unfit |= find_leaks([column for column in others if column.name not in unfit], columns[position])
-    features = _features(others, unfit, choices)
+        apart = {*unfit, *choices.splitting_columns}
+        unfit |= find_leaks([column for column in others if column.name not in apart], columns[position])
     judgement = Judgement(BUILT_IN)
     if not is_ours or choices.subject is not None or choices.time is not None:
-        judgement = judge(others, features, columns[position], unfit, choices)
-    if found := _of_the_split([], judgement.subject, judgement.time, choices):
-        unfit |= found
-        features = _features(others, unfit, choices)
+        judgement = judge(others, _features_to_judge(others, unfit, choices), columns[position], unfit, choices)
+    unfit |= _of_the_split([], judgement.subject, judgement.time, choices)
+    features = _features(others, unfit, choices)
     _require_clear_marks([*features, target.column] if target.column.labels is None else features)
     return assemble(table, choices, target, guess, columns, features, unfit, judgement)
 
@@ -94,6 +94,7 @@ def assemble(
         times=judgement.times,
         tested=chosen_test_rows(schema, choices, len(X)),
         dependence=judgement.dependence,
+        overruled=judgement.overruled,
         choices=choices,
         guess=guess,
         table=table,
@@ -116,6 +117,14 @@ def _features(columns: list[Column], unfit: Mapping[str, Unfit], choices: Choice
     features = [dates_as_numbers(c) if c.kind == "date" else c for c in columns if c.name in used]
     require_narrow(features, choices)
     return features
+
+
+def _features_to_judge(columns: list[Column], unfit: Mapping[str, Unfit], choices: Choices) -> list[Column]:
+    """With a named subject or time among them, if it would otherwise be a feature."""
+    stated = _of_the_split([], choices.subject, choices.time, choices)
+    usable = {c.name: c for c in columns if c.name in stated and c.name not in (*unfit, *choices.ignore)}
+    usable |= {column.name: column for column in _features(columns, {**unfit, **stated}, choices)}
+    return [usable[column.name] for column in columns if column.name in usable]
 
 
 def require_narrow(features: list[Column], choices: Choices) -> None:

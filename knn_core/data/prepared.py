@@ -13,6 +13,7 @@ from knn_core.arrays import Ints
 from knn_core.choices import Choices
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
+from knn_core.data.evidence.subjects import Subjects
 from knn_core.data.roles.guess import Guess
 from knn_core.data.roles.target import Target
 from knn_core.data.roles.unfit import Unfit
@@ -36,6 +37,7 @@ class Prepared(Rows):
     schema: Mapping[str, Column]  # every column under the choices, over the labelled rows
     unfit: Mapping[str, Unfit]  # columns that are left out by default, whether or not they were put back
     row_ids: Ints  # (rows,) as groups, but also where the split is plain
+    overruled: Subjects | None = None  # found in the rows, where another subject or a time was named
 
     @property
     def target_is_sure(self) -> bool:

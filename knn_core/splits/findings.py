@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.arrays import Ints
-from knn_core.findings import Finding, worst_first
+from knn_core.findings import Finding, Fix, worst_first
 from knn_core.loading.dataset import Dataset
-from knn_core.phrases import counted, named
+from knn_core.phrases import counted, named, quoted
 from knn_core.splits.plan import SplitPlan
 from knn_core.splits.split import Split, split_rows
 
@@ -19,9 +19,8 @@ def findings_under(data: Dataset, plan: SplitPlan = SplitPlan()) -> tuple[Findin
     """`data.findings` describes the default split. These are true of this one; worst first."""
     split = split_rows(data, plan)
     standing = [each for finding in data.findings if (each := _as_it_stands(finding, split))]
-    return worst_first(
-        [*_flattery(split), *standing, *_shared_cases(split), *_unseen_classes(split), *_few_units(split)]
-    )
+    flattering = [*_flattery(split), *_overruled_subjects(data, split), *_hindsight(data, split)]
+    return worst_first([*flattering, *standing, *_shared_cases(split), *_unseen_classes(split), *_few_units(split)])
 
 
 def _as_it_stands(finding: Finding, split: Split) -> Finding | None:
@@ -46,6 +45,30 @@ def _flattery(split: Split) -> Iterator[Finding]:
         found = split.data.dependence
         message = "Shuffling flatters every score, as these rows are not independent."
         yield Finding("shuffled_apart", "warning", message, f"{found.reason} {found.evidence}".strip())
+
+
+def _overruled_subjects(data: Dataset, split: Split) -> Iterator[Finding]:
+    if (found := data.overruled) and (count := _count_shared(found.codes, split)):
+        name = quoted(found.column)
+        message = f"Rows with the same {name} are now on both sides of the split."
+        reason = (
+            f"It marks {found.count:,} subjects, and {counted(count, 'test row has', 'test rows have')} training rows "
+            f"of the same one. The score is then for known subjects, not for new ones."
+        )
+        reason += f" {name} is also a feature." * (found.column in data.features)
+        fix = Fix(f"Hold out by {name}", replace(data.choices, subject=found.column))
+        yield Finding("overruled_subjects", "warning", message, reason, (found.column,), fix)
+
+
+def _hindsight(data: Dataset, split: Split) -> Iterator[Finding]:
+    if data.tested is None or not len(split.test) or "time" not in (split.by, data.dependence.by):
+        return
+    times = np.arange(data.n_rows) if data.times is None else data.times
+    if count := np.count_nonzero(times[split.train] > np.fmin.reduce(times[split.test])):
+        later = counted(count, "training row is", "training rows are")
+        message = f"The model trains on the future: {later} later than the earliest test row."
+        fix = Fix("Test on the latest rows", data.choices.with_test_rows()) if split.by == "time" else None
+        yield Finding("trains_on_future", "warning", message, "The test score is then not that of a forecast.", (), fix)
 
 
 def _shared_cases(split: Split) -> Iterator[Finding]:

@@ -17,8 +17,10 @@ def contents(column: Column) -> str:
     """What a column holds, to choose a target by."""
     if column.labels is not None:
         return f"{counted(column.n_distinct, 'class', 'classes')}: {named(column.labels, 4)}"
-    low, high = (f"{value:,.6g}" for value in (column.present.min(), column.present.max()))
-    if guess_task(column) == "regression":
+    ends, is_amount = (column.present.min(), column.present.max()), guess_task(column) == "regression"
+    mark = "," if is_amount and max(map(abs, ends)) >= 10_000 else ""  # years and codes take none
+    low, high = (f"{value:{mark}.6g}" for value in ends)
+    if is_amount:
         return f"An amount, from {low} to {high}"
     return f"{counted(column.n_distinct, 'class', 'classes')}, numbered {low} to {high}"
 

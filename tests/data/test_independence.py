@@ -127,3 +127,52 @@ def test_named_subjects_and_times_are_no_features_unless_put_back():
 @pytest.mark.parametrize("name", knn.SAMPLES)
 def test_the_samples_are_shuffled(name):
     assert knn.split_rows(knn.load_sample(name)).by == "rows"
+
+
+@pytest.mark.parametrize("target", ["target", "people"])
+def test_a_column_that_only_grows_does_not_make_a_series_a_sorted_file(target):
+    for seed in SEEDS:
+        steps = np.random.default_rng(seed).normal(size=(400, 4))
+        frame = pd.DataFrame(steps.cumsum(axis=0), columns=["a", "b", "people", "target"])
+        assert load(dated(frame.assign(people=np.exp(steps[:, 2]).cumsum())), target=target).time == "when"
+
+
+def test_a_recording_that_passes_midnight_and_changes_class_once_is_split_by_time():
+    minutes, is_late = 600 + 10 * np.arange(120), np.arange(120) >= 45
+    heat = np.random.default_rng(0).normal(size=120).cumsum()
+    frame = pd.DataFrame({"day": minutes // 1440, "time": minutes % 1440, "heat": heat, "target": is_late})
+    split = knn.split_rows(load(frame))
+    assert split.by == "time" and split.train.max() < split.test.min()
+
+
+def test_a_sorted_duration_is_no_clock_though_uneven_moments_are():
+    for seed in SEEDS:
+        rng = np.random.default_rng(seed)
+        died, start = rng.random(300) < 0.4, rng.uniform(0, 10, 300)
+        days = np.where(died, rng.exponential(500, 300), 365 * (14 - start)).round()
+        frame = pd.DataFrame({"time": days, "year": start.round(), "size": rng.normal(size=300), "target": died})
+        data = load(frame.sort_values("time"))
+        assert (data.dependence.by, len(data.features)) == ("rows", 3)
+        assert load(drifting(seed).assign(time=rng.exponential(size=1200).cumsum())).time == "time"
+
+
+def warnings_of(data, code):
+    return [finding for finding in findings_under(data) if finding.code == code]
+
+
+def test_naming_another_subject_says_that_the_one_found_is_on_both_sides():
+    frame = by_subject(0, name="q")
+    frame = frame.assign(visit=np.resize(range(5), len(frame)), ward=np.arange(len(frame)) // 50)
+    for options in ({"subject": "visit"}, {"time": "visit"}):
+        data = load(frame, **options)
+        (warning,) = warnings_of(data, "overruled_subjects")
+        assert "“q”" in warning.message and warning.fix.choices.subject == "q"
+    assert not warnings_of(load(frame, subject="ward"), "overruled_subjects")  # a ward holds whole subjects
+
+
+@pytest.mark.parametrize(("step", "early", "late"), [(1, "test_first", "test_last"), (-1, "test_last", "test_first")])
+def test_testing_on_the_past_gets_a_warning(step, early, late):
+    frame = dated(drifting(0))[::step]
+    (warning,) = warnings_of(load(frame, **{early: 200}), "trains_on_future")
+    assert "1,000 training rows" in warning.message
+    assert not warnings_of(load(frame, **{late: 200}), "trains_on_future")

@@ -81,6 +81,11 @@ def test_amounts_that_lead_a_headerless_file_are_a_feature():
         ({"logged": W, "target": MONEY}, {"logged"}),
         ({"band": np.where(MONEY > 9000, "dear", "cheap"), "target": MONEY}, {"band"}),
         ({"adults": AGE, "children": MARK, "target": AGE + MARK + 0.0}, {"adults", "children"}),
+        ({"why": np.where(FLAG, COLOUR, ""), "label": FLAG}, {"why"}),
+        ({"refund": np.where(FLAG & (AGE > 19), MONEY, np.nan), "label": FLAG}, {"refund"}),
+        ({"renewal": np.where(COLOUR == "red", np.nan, MONEY), "label": COLOUR}, {"renewal"}),
+        ({"seldom": np.where(FLAG & (MARK > 3), MONEY, np.nan), "label": FLAG}, set()),
+        ({"gappy": np.where(FLAG | (MARK > 3), MONEY, np.nan), "label": FLAG}, set()),
         ({"apart": W + 12 * FLAG, "label": FLAG}, set()),
         ({"apart": np.abs(W) * (2 * FLAG - 1) + np.sign(FLAG - 0.5), "label": FLAG}, set()),
         ({"strong": W, "label": W + 0.1 * U > 0}, set()),
@@ -96,3 +101,35 @@ def test_only_what_the_target_was_made_from_is_left_out(columns, leaks):
         put_back = build_dataset(data.table, undo.choices)
         assert leaks < set(put_back.features)
         assert put_back.findings[0].code == "leak_in_use"
+
+
+@pytest.mark.parametrize(("spending", "warned"), [(AGE > 20, True), (AGE > 40, False)])
+def test_a_value_that_all_of_one_class_have_and_few_others_gets_a_warning(spending, warned):
+    data = load(u=U, spent=MONEY * FLAG * spending, label=FLAG)
+    messages = [finding.message for finding in data.findings if finding.code == "leak"]
+    others = f"only {np.sum(FLAG & ~spending)} of the other {FLAG.sum()}"
+    assert messages == [f"“spent” is 0 in every row of “0”, and in {others}."] * warned
+    assert "spent" in data.features
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "tested"),
+    [
+        ("is_test", (MARK == 1) * 1, MARK == 1),
+        ("isTrain", MARK > 1, MARK == 1),
+        ("test set", YES_NO, YES_NO == "yes"),
+        ("test", FLAG, None),
+        ("is_test", MARK, None),
+    ],
+)
+def test_a_flag_of_the_test_rows_is_offered_and_is_no_feature(name, values, tested):
+    data = load(u=U, label=COLOUR, **{name: values})
+    offers = [build_dataset(data.table, each.fix.choices) for each in data.findings if each.code == "test_column"]
+    assert (name in data.features) == (tested is None)
+    assert [each.tested.tolist() for each in offers] == ([] if tested is None else [tested.tolist()])
+
+
+def test_what_merely_indexes_the_rows_is_not_the_first_offer():
+    firms = np.repeat([f"firm {each}" for each in range(40)], 6)
+    assert load(firm=firms, wave=np.resize(range(6), N), colour=COLOUR, u=U, w=W).target == "w"
+    assert load(firm=firms, wave=MARK, colour=COLOUR, u=U, w=W).target == "firm"

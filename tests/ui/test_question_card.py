@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.data.dependent import by_subject, independent
+from tests.data.dependent import by_subject, drifting, independent
 from tests.ui.driving import SHARED_DATA, TABS, click, go, open_page, reload, run, text, upload, visit
 
 MORE_DATA = SHARED_DATA.with_name("more-data")
@@ -49,6 +49,20 @@ def test_the_shuffled_split_is_one_click_away_and_warns_on_every_page(visits):
     assert "on unseen subjects" in visits.main.warning[0].value
     assert "flatters" in go(visits, "choose_k").sidebar.warning[0].value
     assert not click(go(visits, "data"), "Keep them together").warning
+
+
+def test_other_test_rows_keep_the_reasons_and_warn_of_training_on_the_future():
+    frame = drifting(0, 600).assign(date=pd.date_range("2020-01-01", periods=600))
+    test = choose(upload(open_page("data"), "series.csv", csv(frame)), "Test rows", "first")
+    assert data_of(test).choices.time == "date"
+    for words in ("Its name says", "near in “date” are alike", "trains on the future"):
+        assert words in text(test)
+    assert "trains on the future" not in text(click(test, "Test on the latest rows"))
+
+
+def test_the_question_writes_years_without_a_comma():
+    frame = independent(0, 60)[["x0", "x1"]].assign(year=np.resize(range(1982, 1989), 60))
+    assert "numbered 1982 to 1988" in text(upload(open_page("data"), "years.csv", csv(frame), answer=False))
 
 
 def test_a_split_that_cannot_be_made_keeps_the_controls_that_mend_it():

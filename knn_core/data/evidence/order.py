@@ -12,23 +12,54 @@ from knn_core.data.stretches import rank_in_class, runs_of_rows
 REACHES = (0.01, 0.05)  # of a class's rows, either side
 ONE_WAY = 0.9  # the share of steps that go one way, in a column that the file is sorted by
 MOST_KEYS = 12
+LAG, WANDERING = 5, 1.45  # over 5 rows, noise is as rough as over one; a random walk is 2.2 times as rough
 LEAST_FALL, LEAST_FALL_OF_R2 = 0.05, 0.08  # a little is lost on any unseen stretch of a file that was gathered in order
 
 
-def fall_along_order(probe: Probe, clocks: Collection[int] = ()) -> Fall | None:
-    """The fall on unseen stretches, where the order matters. Being sorted by one of the `clocks` excuses nothing."""
+def fall_along_order(probe: Probe, clocks: Collection[int] = (), *, is_time: bool = False) -> Fall | None:
+    """The fall on unseen stretches, where the order matters. Being sorted by one of the `clocks` excuses nothing.
+
+    `is_time` says that the order is known to be that of time, so that whole periods are held out.
+    """
     probe = probe if clocks else _without_counters(probe)
     if not probe.can_judge:
         return None
     in_order = np.arange(probe.n_rows)
     shuffled = np.random.default_rng(1).permutation(probe.n_rows)
-    if not _closer(probe, in_order, shuffled) or _is_sorted_by_amount(probe):
+    if not _closer(probe, in_order, shuffled):
         return None
-    merely_sorted = shuffled[np.argsort(_sorted_groups(probe, clocks)[shuffled], kind="stable")]
-    if not _closer(probe, in_order, merely_sorted):
-        return None
-    fall = probe.fall(runs_of_rows(probe.strata, FOLDS))
+    if not (is_time and _is_a_series(probe)):
+        if _is_sorted_by_amount(probe):
+            return None
+        merely_sorted = shuffled[np.argsort(_sorted_groups(probe, clocks)[shuffled], kind="stable")]
+        if not _closer(probe, in_order, merely_sorted):
+            return None
+    fall = probe.fall(in_order * FOLDS // probe.n_rows if is_time else runs_of_rows(probe.strata, FOLDS))
     return fall if fall.exceeds(LEAST_FALL if probe.has_classes else LEAST_FALL_OF_R2) else None
+
+
+def is_alike_up_close(probe: Probe) -> bool:
+    """Whether the next rows are more alike than any of the same part of the file, which no sorting brings about."""
+    in_order, shuffled = np.arange(probe.n_rows), np.random.default_rng(1).permutation(probe.n_rows)
+    within_parts = shuffled[np.argsort(shuffled * FOLDS // probe.n_rows, kind="stable")]
+    return probe.can_judge and _closer(probe, in_order, within_parts)
+
+
+def _is_a_series(probe: Probe) -> bool:
+    """Whether several numbers wander, so that one which only grows, as a population does, was not sorted by.
+
+    Sorting leaves the other columns as rough from one row to the next as over several. A series is smoother.
+    """
+    numbers = np.nan_to_num(probe.X[:, ~probe.is_category])
+    numbers = numbers if probe.has_classes else np.column_stack([numbers, probe.y])
+    near, far = _roughness(numbers, 1), _roughness(numbers, LAG)
+    wanders = (near > 1e-9 * np.ptp(numbers, axis=0)) & (far > (WANDERING + 3 / np.sqrt(probe.n_rows)) * near)
+    return bool(wanders.sum() >= max(2, len(wanders) / 3))
+
+
+def _roughness(numbers: Floats, lag: int) -> Floats:
+    """(columns,) how far a value usually lies off the line between those `lag` rows before and after it."""
+    return np.asarray(np.median(np.abs(numbers[2 * lag :] - 2 * numbers[lag:-lag] + numbers[: -2 * lag]), axis=0))
 
 
 def _without_counters(probe: Probe) -> Probe:

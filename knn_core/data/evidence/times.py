@@ -81,6 +81,23 @@ def could_order_the_file(column: Column) -> bool:
     return column.kind == "date" or bool(uneven < 0.03 + 1.4 / np.sqrt(len(times)))
 
 
+def ticks(column: Column) -> bool:
+    """For a clock that orders the file: whether it moves in equal steps, which a sorted duration does not."""
+    moments, sizes = np.unique(_spread_times(column), return_counts=True)
+    steps = np.diff(moments)
+    return all(np.mean(np.abs(each - np.median(each)) <= 0.3 * np.median(each)) >= 0.75 for each in (steps, sizes))
+
+
+def run_forwards_together(parts: list[Column]) -> bool:
+    """Whether the parts of a date, such as day and hour, never go back from one row to the next."""
+    if not parts:
+        return False
+    steps = np.sign(np.nan_to_num(np.diff([part.values for part in parts], axis=1)))
+    steps = steps[np.argsort(np.count_nonzero(steps, axis=1), kind="stable")]  # the slowest part decides
+    deciding = steps[(steps != 0).argmax(axis=0), np.arange(steps.shape[1])]
+    return bool((deciding >= 0).all() and deciding.sum() >= FEWEST_UNSORTED)
+
+
 def _spread_times(column: Column) -> Floats:
     """Of some rows throughout the file, which spares reading a million dates."""
     some = np.zeros(len(column.values), bool)

@@ -17,16 +17,32 @@ from knn_core.reading.spelling import name_words, number_text
 MOST_VALUES = 100
 TRAINING_WORDS = {"train", "training"}
 TEST_WORDS = ("test", "testing", "holdout", "validation", "valid", "val", "dev")
+FLAGGED_SIDES = TRAINING_WORDS | {"test", "testing", "holdout", "validation"}
+FLAG_WORDS = {"is", "set", "split", "row", "rows"}
+NO_AND_YES = (("0", "1"), ("false", "true"), ("no", "yes"), ("f", "t"), ("n", "y"))
 
 
 def label_of_test_rows(column: Column) -> str | None:
     """The value that marks test rows, in a column that says which rows train and which test."""
+    if flagged := _flag_of_test_rows(column):
+        return flagged
     if column.kind != "category" or not column.has_at_most(3):
         return None
     label_of = {" ".join(name_words(label)).removesuffix(" set"): label for label in column.labels or ()}
     tests = [label_of[word] for word in TEST_WORDS if word in label_of]
     trains = TRAINING_WORDS.intersection(label_of)
     return tests[0] if tests and trains and len(trains) + len(tests) == len(label_of) else None
+
+
+def _flag_of_test_rows(column: Column) -> str | None:
+    """In a yes-or-no column such as is_test. A bare "test" is as often a medical one, and "training" a course."""
+    words = set(name_words(column.name))
+    sides = words - FLAG_WORDS
+    if len(sides) != 1 or not sides <= FLAGGED_SIDES or (sides == words != {"holdout"}) or not column.has_at_most(2):
+        return None
+    value_of = {value.casefold(): value for value in values_of(column)}
+    pairs = (pair for pair in NO_AND_YES if set(pair) == set(value_of))
+    return next((value_of[no if sides <= TRAINING_WORDS else yes] for no, yes in pairs), None)
 
 
 def describe_test_rows(choices: Choices) -> str:

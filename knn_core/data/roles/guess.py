@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from knn_core.columns.column import Column
 from knn_core.columns.table import Table
 from knn_core.data.roles.chosen_rows import label_of_test_rows
@@ -104,6 +106,8 @@ def _candidates(table: Table) -> list[_Candidate]:
             points = 24 + 20 * last if AMOUNT_NAMES.intersection(words) else 8 + 10 * last
             reason = "It is the last column, and its name suggests an amount to predict."
             return _Candidate(column, points, reason, last and name in AMOUNT_NAMES, 1)
+        if (first or last) and _indexes_the_rows(column, few):
+            return _Candidate(column, 1, "It has a few repeated values.", False, 0)
         if not classes:
             return _Candidate(column, 2 + 8 * last + 2 * first, "It is the last column.", False, 0)
         only_text = texts == [column] or (table.format == "arff" and last and column.kind == "category")
@@ -140,6 +144,15 @@ def _is_attribute(column: Column) -> bool:
     words, labels = name_words(column.name), {label.casefold() for label in column.labels or ()}
     is_sex = len(labels) <= 3 and any(sexes <= labels for sexes in SEXES)
     return is_sex or (len(words) <= 2 and not ATTRIBUTE_WORDS.isdisjoint(words))
+
+
+def _indexes_the_rows(column: Column, few: list[Column]) -> bool:
+    """Whether it has many values, each of which comes once with each of another's, as states do with years."""
+    if column not in few or column.has_at_most(9):
+        return False
+    n_rows = len(column.values)
+    partners = (other for other in few if n_rows <= column.n_distinct * other.n_distinct <= 1.25 * n_rows)
+    return any(len(np.unique(column.values + 1j * other.values)) == n_rows for other in partners)
 
 
 def _could_be_classes(column: Column) -> bool:

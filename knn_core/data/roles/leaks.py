@@ -5,13 +5,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from knn_core.arrays import Floats, Ints
+from knn_core.arrays import Bools, Floats, Ints
 from knn_core.columns.column import Column
 from knn_core.data.roles.unfit import Unfit
 from knn_core.phrases import named
 
 FEWEST_ROWS = 20
 FIRST_LOOK = 400  # rows; nearly every column shows an exception within them
+NEARLY_ALL = 0.9
 MOST_COMBINED = 4
 MOST_SUMMED = 60  # columns among which a sum is looked for
 
@@ -36,11 +37,22 @@ def _of_classes(features: list[Column], target: Floats, some: Ints) -> dict[str,
             fixed[column.name] = _value_of_each(y, column.values)
         elif column.labels is None and _never_overlap(y[some], column.values[some]) and _is_cut(y, column.values):
             whys[column.name] = "is what the classes were cut from"
+        elif column.n_gaps and _follows_the_class(y, np.isnan(column.values)):
+            whys[column.name] = "is filled in for some classes and empty for the others"
     whys |= {name: "has one value for each class" for name, each in fixed.items() if len(set(each)) == len(each)}
     parts = {name: each for name, each in fixed.items() if name not in whys}
     if 1 < len(parts) <= MOST_COMBINED and len(set(zip(*parts.values(), strict=True))) == y.max() + 1:
         whys |= {name: f"spells out the class, with {named(sorted(set(parts) - {name}))}" for name in parts}
     return whys
+
+
+def _follows_the_class(y: Ints, is_gap: Bools) -> bool:
+    """Whether cells are filled, or empty, only in certain classes, and in nearly all of their rows."""
+    for marked in (is_gap, ~is_gap):
+        within = np.count_nonzero((np.bincount(y, weights=marked) > 0)[y])
+        if min(within, len(y) - within) >= FEWEST_ROWS / 3 and marked.sum() >= NEARLY_ALL * within:
+            return True
+    return False
 
 
 def _of_amounts(features: list[Column], y: Floats, some: Ints) -> dict[str, str]:

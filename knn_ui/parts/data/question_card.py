@@ -12,7 +12,7 @@ from knn_core.limits import MAX_CLASSES
 from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import control, setter
-from knn_ui.parts.data import chosen_rows
+from knn_ui.parts.data import chosen_rows, findings
 from knn_ui.parts.data.target import target_menu
 from knn_ui.session import loading, state
 from knn_ui.session.lab import Lab
@@ -20,6 +20,8 @@ from knn_ui.wording import question
 from knn_ui.wording.text import md
 
 _WAYS = {"classification": "Classes", "regression": "An amount", "cut": "An amount, cut into classes"}
+_WARNINGS = ("overruled_subjects", "trains_on_future")  # brought on by the card's own controls
+ON_THE_CARD = ("dependent_rows", "shuffled_apart", *_WARNINGS)
 
 
 def show_card(lab: Lab) -> None:
@@ -34,6 +36,7 @@ def show_card(lab: Lab) -> None:
             _split_controls(lab, reason)
         with _row() as reason:
             chosen_rows.controls(lab, reason)
+        findings.show_findings([each for each in findings.of_set_up(lab) if each.code in _WARNINGS])
 
 
 @contextmanager
