@@ -138,7 +138,7 @@ def test_a_column_that_only_grows_does_not_make_a_series_a_sorted_file(target):
 
 
 def test_a_recording_that_passes_midnight_and_changes_class_once_is_split_by_time():
-    minutes, is_late = 600 + 10 * np.arange(120), np.arange(120) >= 45
+    minutes, is_late = 600 + 10 * np.arange(120), np.arange(120) >= 72
     heat = np.random.default_rng(0).normal(size=120).cumsum()
     frame = pd.DataFrame({"day": minutes // 1440, "time": minutes % 1440, "heat": heat, "target": is_late})
     split = knn.split_rows(load(frame))

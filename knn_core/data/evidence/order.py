@@ -12,6 +12,7 @@ from knn_core.data.stretches import rank_in_class, runs_of_rows
 REACHES = (0.01, 0.05)  # of a class's rows, either side
 ONE_WAY = 0.9  # the share of steps that go one way, in a column that the file is sorted by
 MOST_KEYS = 12
+TREND = 0.4  # the rank correlation of a feature with the order of the rows
 LAG, WANDERING = 5, 1.45  # over 5 rows, noise is as rough as over one; a random walk is 2.2 times as rough
 LEAST_FALL, LEAST_FALL_OF_R2 = 0.05, 0.08  # a little is lost on any unseen stretch of a file that was gathered in order
 
@@ -39,7 +40,15 @@ def fall_along_order(probe: Probe, clocks: Collection[int] = (), *, is_time: boo
 
 
 def is_alike_up_close(probe: Probe) -> bool:
-    """Whether the next rows are more alike than any of the same part of the file, which no sorting brings about."""
+    """Whether the next rows are alike beyond any trend through the file, which no sorting brings about."""
+    if not probe.can_judge:
+        return False
+    if _is_a_series(probe):
+        return True
+    place = rank_in_class(probe.strata) / np.bincount(probe.strata)[probe.strata]
+    ranks = pd.DataFrame(probe.X).rank(pct=True).fillna(0.5).to_numpy()
+    covariances = (place - place.mean()) @ ranks / probe.n_rows
+    probe = probe.without(np.flatnonzero(np.abs(covariances) > TREND * place.std() * ranks.std(axis=0)))
     in_order, shuffled = np.arange(probe.n_rows), np.random.default_rng(1).permutation(probe.n_rows)
     within_parts = shuffled[np.argsort(shuffled * FOLDS // probe.n_rows, kind="stable")]
     return probe.can_judge and _closer(probe, in_order, within_parts)
