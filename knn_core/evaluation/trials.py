@@ -25,6 +25,7 @@ from knn_core.tasks.tallies import Tallies
 Result = TypeVar("Result")
 
 _MOST_NEIGHBORS = 100_000_000  # 1.6 GB
+_PATIENCE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +57,9 @@ def each_fold(
 ) -> list[Result]:
     """`passes` counts the job's searches; `learns` says that it also fits one of scikit-learn's slow models."""
     fit, scored = len(folds[-1].fit), len(folds[-1].score)
-    cost = pool.LONGEST_TASK if learns else passes * (scored + 100) * fit * (data.X.shape[1] + 6)
-    return pool.run_each(job, folds, cost=cost)
+    cost = passes * (scored + 100) * fit * (data.X.shape[1] + 6)
+    # Those use one core, so such folds run side by side unless their searches would keep a Stop waiting for seconds.
+    return pool.run_each(job, folds, cost=max(cost / _PATIENCE, pool.WORTH_A_THREAD) if learns else cost)
 
 
 def capped_k(k_max: int, folds: Sequence[Fold]) -> int:
