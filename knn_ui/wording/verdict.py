@@ -31,7 +31,7 @@ def on_test(result: Evaluation, measure: Measure, rivals: Baselines | None = Non
     if measure.is_share and measure.averages_rows:
         text = f"With k = {result.k}, the model gets {result.right:,} of {rows} right: {score}"
     else:
-        text = f"With k = {result.k}, the model scores {score} on {rows}"
+        text = f"With k = {result.k}, {measure.title} is {measure.format(value)} on {rows}"
     if result.split.plan.max_train:
         return f"{text}."
     low, high = result.interval_of(measure.name)

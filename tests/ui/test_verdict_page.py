@@ -36,7 +36,7 @@ def test_no_tab_shows_the_test_rows_before_they_are_revealed():
 
 def test_an_amount():
     test = open_page("verdict", data="diabetes", k=12, reveal=1)
-    says(test, "RMSE 57.41 on 133 test rows", "MAE 45.97", "R² 0.3539", "always guessing the mean")
+    says(test, "RMSE is 57.41 on 133 test rows", "MAE 45.97", "R² 0.3539", "always guessing the mean")
     says(go(test, "verdict", verdict="errors"), "cannot extrapolate", "of the test rows")
     says(go(test, "verdict", verdict="wrong"), "largest miss")
 
@@ -61,7 +61,7 @@ def test_a_model_of_a_sample_gets_no_interval_and_no_verdict(monkeypatch):
     data = knn.load_dataset(frame.to_csv(index=False).encode())
     start = knn.starting_point(data)
     exact = knn.evaluate(data, start.spec, k=start.k).score(start.measure)
-    says(click(test, "Run on all rows"), f"balanced accuracy {exact:.1%}", "95% interval")
+    says(click(test, "Run on all rows"), f"balanced accuracy is {exact:.1%}", "95% interval")
 
 
 def test_a_measure_of_one_class_names_it_as_text():
