@@ -64,7 +64,7 @@ def _hindsight(data: Dataset, split: Split) -> Iterator[Finding]:
     if data.tested is None or not len(split.test) or "time" not in (split.by, data.dependence.by):
         return
     times = np.arange(data.n_rows) if data.times is None else data.times
-    if count := np.count_nonzero(times[split.train] > np.fmin.reduce(times[split.test])):
+    if count := int(np.sum(times[split.train] > np.fmin.reduce(times[split.test]))):
         later = counted(count, "training row is", "training rows are")
         message = f"The model trains on the future: {later} later than the earliest test row."
         fix = Fix("Test on the latest rows", data.choices.with_test_rows()) if split.by == "time" else None

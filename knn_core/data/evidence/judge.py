@@ -73,9 +73,10 @@ def _as_found(columns: list[Column], features: list[Column], target: Column, unf
         return Judgement(_by_subjects(*found), found[0])
     clocks = [column for column in columns if times.is_clock(column, unfit)][:MOST_CLOCKS]
     running = [column for column in clocks if times.orders_the_file(column)]
+    is_in_order = bool(running) or times.run_forwards_together(times.parts_of_a_date(features))
     for column in clocks:
         others = [each for each in features if each is not column]
-        if others and not running and times.could_order_the_file(column):
+        if others and not is_in_order and times.could_order_the_file(column):
             moments = times.times_in(column)
             if fall := _fall_in_time(others, target, moments):
                 return _by_time(column, moments, fall)
@@ -85,13 +86,12 @@ def _as_found(columns: list[Column], features: list[Column], target: Column, unf
         if not features or not is_alike_up_close(in_order := Probe.of(features, target)):
             return Judgement()
     spelled_out = times.parts_of_a_date(features)
-    is_dated = times.run_forwards_together(spelled_out)
     ticking = [at for at, column in enumerate(features) if column in running or column in spelled_out]
-    if not (fall := fall_along_order(in_order, ticking, is_time=bool(running) or is_dated)):
+    if not (fall := fall_along_order(in_order, ticking, is_time=is_in_order)):
         return Judgement()
     if running:
         return _by_time(running[0], times.times_in(running[0]), fall)
-    if is_dated:
+    if is_in_order:
         reason = f"The file runs along {named(part.name for part in spelled_out)}, and rows near in time are alike."
         return Judgement(Dependence("time", reason, fall.sentence("periods")))
     reason = "Rows that stand near each other in the file are alike, as in a recording."
