@@ -7,6 +7,7 @@ import pandas as pd
 
 from knn_core import progress
 from knn_core.data.rows import Rows
+from knn_core.engine.blas import one_blas_thread
 from knn_core.errors import KnnError
 from knn_core.evaluation.setups import GRID_K_MAX, SetupGrid, plain_setups, score_setups, score_the_picking
 from knn_core.records import Record
@@ -85,9 +86,9 @@ def recommend(
     split, judge = split_rows(data, replace(plan, scheme="kfold")), task_of(data).measure(measure)
     specs = _candidates(data, replace(spec, learn="none", scaling="standard"))
     inner = replace(split.plan, folds=_INNER_FOLDS, max_scored=min(plan.max_scored or data.n_rows, _INNER_ROWS_SCORED))
-    with progress.stretch(0, 0.35):
+    with progress.stretch(0, 0.35), one_blas_thread():
         grid = score_setups(split, specs, k_max, judge)
-    with progress.stretch(0.35, 1):
+    with progress.stretch(0.35, 1), one_blas_thread():
         try:
             nested = score_the_picking(split, inner, specs, k_max, judge)
         except KnnError:  # a fold's rows are too few to be cut into folds again

@@ -133,7 +133,9 @@ def score_the_picking(
         model = fit_model(split.data, winner, fold.fit)
         return model.task.tally(model.predict(model.points_of(fold.score), k), split.data.y[fold.score])
 
-    return float(gather(split.folds, each_fold(split.data, split.folds, tally, passes=len(specs), learns=True)).mean(measure)[0])
+    return float(
+        gather(split.folds, each_fold(split.data, split.folds, tally, passes=len(specs), learns=True)).mean(measure)[0]
+    )
 
 
 def _space_of(spec: ModelSpec) -> ModelSpec:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_core.arrays import Floats, Ints, Targets
+from knn_core.engine.blas import one_blas_thread
 from knn_core.errors import KnnError
 from knn_core.limits import will_need
 from knn_core.spaces.steps import Projection, Stretch
@@ -36,7 +37,8 @@ def fit_nca(points: Floats, targets: Targets, task: Task) -> Projection:
     points, targets = _at_most(NCA_ROWS, points, targets)
     labels, axes = task.as_classes(targets), np.eye(points.shape[1])
     if len(np.unique(labels)) > 1:
-        axes = NeighborhoodComponentsAnalysis(init="identity", max_iter=NCA_STEPS).fit(points, labels).components_
+        with one_blas_thread():
+            axes = NeighborhoodComponentsAnalysis(init="identity", max_iter=NCA_STEPS).fit(points, labels).components_
     return Projection(np.zeros(points.shape[1]), axes)
 
 
