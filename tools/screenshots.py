@@ -3,7 +3,7 @@
 from tools.browsing import LAPTOP, chromium, visit
 from tools.serving import ROOT, serve
 
-SHOTS = {"boundary": "boundary?data=wine&k=9", "choose-k": "choose_k", "data": "data?data=breast_cancer"}
+SHOTS = {"lesson": "", "boundary": "boundary?data=wine&k=9", "choose-k": "choose_k", "data": "data?data=breast_cancer"}
 
 if __name__ == "__main__":
     with serve() as server, chromium() as browser:

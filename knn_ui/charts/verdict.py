@@ -96,7 +96,7 @@ def _rows(result: Evaluation, x: np.ndarray, y: np.ndarray) -> Trace:
     shown = np.random.default_rng(0).permutation(result.total)[:_MOST_DOTS]
     name = "A row" if len(shown) == result.total else f"A random {len(shown):,} rows"
     lines = {"customdata": listed(result.data.lines[result.rows[shown]]), "hovertemplate": "line %{customdata}"}
-    return dots(name, x[shown], y[shown], MAIN, size=6) | {"opacity": 0.55} | lines
+    return dots(name, x[shown], y[shown], MAIN, size=6) | {"opacity": 0.7} | lines
 
 
 def beyond_the_data(found: Extrapolation, target: str, linear: str) -> go.Figure:

@@ -93,15 +93,14 @@ def beyond_the_data(found: Extrapolation, linear: str) -> str:
 def at_cutoff(result: Evaluation, rows: str) -> str:
     row = classes.of_interest(result)
     name, cutoff = quoted(row["class"]), result.spec.cutoff
-    rule = (
-        "With no cut-off, the most votes win" if cutoff is None else f"With {cutoff:.0%} of the vote enough for {name}"
-    )
+    rule = "With no cut-off, the most votes win." if cutoff is None else f"It needs {cutoff:.0%} of the vote."
     if not row.predicted:
-        return f"{rule}: none of {rows} is predicted as {name}."
+        return f"None of {rows} is predicted as {name}. {rule}"
     recall = f" (recall {row.recall:.1%})" if row.rows else ""
     return (
-        f"{rule}: among {rows} it finds {row.found:,} of {row.rows:,} {name}{recall}, and is right in "
-        f"{row.found:,} of its {counted(row.predicted, 'prediction')} of {name} (precision {row.precision:.1%})."
+        f"Among {rows}, it finds {row.found:,} of {row.rows:,} {name}{recall}. Of its "
+        f"{counted(row.predicted, 'prediction')} of {name}, it gets {row.found:,} right "
+        f"(precision {row.precision:.1%}). {rule}"
     )
 
 
