@@ -55,7 +55,7 @@ def draw_again() -> None:
     heading("Draw again, from the click to the painted map, at 400 rows", "Shape", "Median of 10", "Slowest")
     with chromium() as browser, serve() as server:
         page = browser.new_page(**LAPTOP)
-        for name in ("two_gaussians", "mixture", "wave", "hills"):
+        for name in ("two_gaussians", "mixture", "hills"):
             visit(page, f"{server.url}/boundary?data={name}")
             times = []
             for _ in range(10):
