@@ -48,7 +48,7 @@ def test_a_sheet_through_the_test_rows_never_sees_their_classes(mixed, view, mon
 
 def test_random_labels_score_at_chance_through_every_path():
     scores = []
-    for seed in range(6):
+    for seed in range(8):
         rng = np.random.default_rng(seed)
         data, spec = knn.Dataset.from_arrays(rng.normal(size=(120, 150)), np.arange(120) % 2), knn.ModelSpec()
         best, k, _ = knn.setup_grid(data, k_max=10).ranking[0]

@@ -102,7 +102,7 @@ def test_the_report_says_what_the_pages_say():
     hidden = report_of(test)
     data = knn.load_sample("breast_cancer")
     score = knn.sweep_k(data, knn.ModelSpec(cutoff=0.3)).score_at(7)
-    for part in (headline, knn.split_rows(data).reason, "With 30% of the vote", "<b>first</b> go", f"{score:.4f}"):
+    for part in (headline, knn.split_rows(data).reason, "It needs 30% of the vote", "<b>first</b> go", f"{score:.4f}"):
         assert part in hidden
     result = knn.evaluate(data, knn.ModelSpec(cutoff=0.3), k=7)
     right = f"{result.right} of {result.total} test rows"

@@ -31,7 +31,7 @@ SHOWN = {
     "Regression on one feature": ["true curve", "least-squares line", "1 feature", "The curve shows the amount"],
     "Regression with noise features": ["With 20 features, 19 of them junk, k-NN is behind linear regression"],
     "A year held out": ["134 of 252 test rows"],
-    "Precision on a rare class": ["1,000 test rows it finds 10 of 59", "its 75 predictions"],
+    "Precision on a rare class": ["1,000 test rows, it finds 10 of 59", "its 75 predictions"],
     "Moving the cut-off": ["30% of the vote", r"\(recall \d", r"\(precision \d"],
     "A linear boundary beside k-NN's": ['"k-NN"', "logistic regression on 2 features", r"Bayes\) boundary"],
     "Bias and variance": ["variance falls from 0.09", "squared bias rises", "Noise adds 0.090"],
