@@ -104,6 +104,7 @@ SCENARIOS: dict[str, Callable[[], None]] = {
     "class": lambda: on_samples(60),
     "seeds": lambda: on_samples(60, own_seeds=True),
     "sweep": beside_a_sweep,
+    "year": lambda: on_samples(120),
     "crowd": lambda: on_samples(300),
     "uploads": thirty_uploads,
     "worst": beside_the_worst_files,

@@ -62,7 +62,7 @@ async def analyst(url: str, content: bytes) -> None:
         for seed in range(1, 200):
             if "Run on all rows" in me.buttons():
                 await me.press("Run on all rows")
-            await me.set_number("Split", "Seed", seed)
+            await me.set_number("Score and split", "Seed", seed)
 
 
 async def uploader(url: str, content: bytes, tally: Tally, *, every_tab: bool = False) -> None:

@@ -7,7 +7,6 @@ import streamlit as st
 from knn_core.tasks import task_of
 from knn_ui.jobs.cache import compute
 from knn_ui.parts.controls import control, tabs
-from knn_ui.parts.data.simulation import next_draw_of
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.map import maps
 from knn_ui.parts.map.sketchpad import sketchpad
@@ -97,7 +96,5 @@ else:
     lab = affordable(lab, "map", all_training_rows=True)
     if tab == "map":
         maps.live_map(lab, "map", picked=maps.pick_of_line(lab, lab.settings.line))
-        if ahead := next_draw_of(lab):
-            maps.panel(ahead)  # cached while this one is looked at, so that Draw again answers at once
     else:
         side_by_side(lab)

@@ -16,7 +16,6 @@ from knn_ui.session.sources import Source
 _ROWS = (20, 50, 100, 200, 400, 1000, 2000, 5000, 20_000)
 _FEATURES = (1, 2, 3, 5, 10, 20, 50, 100)
 _NOISE = (0.1, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3)  # times the shape's own
-_MOST_CELLS_AHEAD = 2000
 _BALANCE = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
@@ -24,7 +23,7 @@ def simulation_controls() -> None:
     """Nothing, for other data."""
     if (drawn := state.visit().source.simulation) is None:
         return
-    shape, again = SHAPES[drawn.shape], _next_draw(drawn)
+    shape, again = SHAPES[drawn.shape], replace(drawn, seed=(drawn.seed + 1) % 2**32)
     about = "New rows from the same truth."
     look: dict[str, Any] = {"icon": ":material/casino:", "help": about, "width": "stretch"}
     st.button("Draw again", on_click=loading.resimulate, args=(again,), **look)
@@ -39,14 +38,6 @@ def simulation_controls() -> None:
             _slider(drawn, "balance", "Share of class B", drawn.balance, _BALANCE, "{:.0%}")
         counts = [count for count in _FEATURES if count >= shape.fewest_features]
         _slider(drawn, "features", "Features (the extra ones are noise)", drawn.n_features, counts, "{:,}")
-
-
-def next_draw_of(lab: Lab) -> Lab | None:
-    """The lab that Draw again would give, where the data is simulated and small enough to work ahead on."""
-    source = state.visit().source
-    if source.simulation is None or lab.data.X.size > _MOST_CELLS_AHEAD:
-        return None
-    return replace(lab, data=loading.shared_dataset(replace(source, simulation=_next_draw(source.simulation))))
 
 
 def offer_a_truth(lab: Lab, label: str, *, primary: bool = False) -> None:
@@ -65,7 +56,3 @@ def _slider(drawn: Simulation, field: str, label: str, value: float, offered: Se
 
     bound = state.bind(f"simulation {drawn.shape} {field}", value, change)
     st.select_slider(label, sorted({*offered, value}), format_func=style.format, **bound)
-
-
-def _next_draw(drawn: Simulation) -> Simulation:
-    return replace(drawn, seed=(drawn.seed + 1) % 2**32)
