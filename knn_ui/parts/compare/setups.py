@@ -18,7 +18,7 @@ from knn_ui.wording import compare, sentences
 
 def show(whole: Lab) -> None:
     plain = affordable(whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none"), "setup")
-    best = compute(knn.recommend, *plain.setup, measure=plain.measure.name)
+    best = recommendation(plain)
     blocks.lead(*compare.recommendation(best, plain.plan))
     with st.container(horizontal=True, vertical_alignment="center"):
         adopt_button("Use this set-up", spec=best.spec, k=best.k, disabled=(best.spec, best.k) == (whole.spec, whole.k))
@@ -30,6 +30,10 @@ def show(whole: Lab) -> None:
         _every_setup(yours, best)
     else:
         {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
+
+
+def recommendation(lab: Lab) -> Recommendation:
+    return compute(knn.recommend, *lab.setup, measure=lab.measure.name)
 
 
 def _scaling(lab: Lab) -> None:
