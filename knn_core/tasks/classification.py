@@ -112,7 +112,11 @@ class Classification(Task):
         if (targets == targets[0]).all():
             return self._always(targets[0], len(queries))
         weighting = {"class_weight": "balanced" if self.spec.balance else None}
-        model = LogisticRegression(max_iter=1000, **weighting) if rival == "linear" else self.forest(**weighting)
+        model = (
+            LogisticRegression(max_iter=1000, **weighting)
+            if rival == "linear"
+            else self.rival_forest(len(train), **weighting)
+        )
         shares = np.zeros((len(queries), self.n_classes))
         with forest_lock if rival == "forest" else nullcontext():
             shares[:, np.unique(targets)] = model.fit(train, targets).predict_proba(queries)

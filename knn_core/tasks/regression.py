@@ -60,7 +60,7 @@ class Regression(Task):
     def rival_answers(self, rival: Rival, train: Floats, targets: Targets, queries: Floats) -> Means:
         from sklearn.linear_model import LinearRegression  # slow to import, and few pages need it
 
-        model = LinearRegression() if rival == "linear" else self.forest()
+        model = LinearRegression() if rival == "linear" else self.rival_forest(len(train))
         with forest_lock if rival == "forest" else nullcontext():
             return Means(model.fit(train, targets).predict(queries))
 

@@ -19,6 +19,7 @@ from knn_core.tasks.tallies import Tallies
 Rival = Literal["constant", "linear", "forest"]
 
 FOREST: dict[str, Any] = {"n_estimators": 50, "random_state": 0}
+TREE_ROWS = 2500  # the most that one tree of a rival forest draws
 # For each tree scikit-learn swaps the process's warning filters, and two threads that do so at once lose them.
 forest_lock = threading.Lock()
 
@@ -84,6 +85,9 @@ class Task(ABC):
     @abstractmethod
     def forest(self, **settings: Any) -> Any:
         """scikit-learn's random forest for this task, not yet fitted. Use it under `forest_lock`."""
+
+    def rival_forest(self, rows: int, **settings: Any) -> Any:
+        return self.forest(max_samples=TREE_ROWS if rows > TREE_ROWS else None, **settings)
 
     @abstractmethod
     def explained(self, centred: Floats, targets: Targets) -> Floats:
