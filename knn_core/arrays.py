@@ -1,5 +1,6 @@
 """Array types, and the one way to make an array read-only."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,3 +23,11 @@ def frozen(array: _Array) -> _Array:
 def kernel_input(array: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """A read-only C-ordered view. Numba compiles once for each layout, so kernels get only this one."""
     return frozen(np.ascontiguousarray(array, dtype=dtype).view())
+
+
+def side_by_side(columns: Sequence[Floats]) -> Floats:
+    """As `np.column_stack`, but in blocks of rows that stay in the processor's cache."""
+    table = np.empty((len(columns[0]), len(columns)))
+    for rows in (slice(start, start + 4096) for start in range(0, len(table), 4096)):
+        np.stack([column[rows] for column in columns], axis=1, out=table[rows])
+    return table

@@ -15,6 +15,7 @@ from knn_core.columns.dates import holds_dates
 from knn_core.columns.numbers import Marks, read_numbers
 from knn_core.columns.stray_rows import with_every_row, without_stray_rows
 from knn_core.columns.table import Table
+from knn_core.engine import pool
 from knn_core.errors import KnnError
 from knn_core.findings import Finding
 from knn_core.limits import MAX_ROWS, require_size
@@ -29,6 +30,7 @@ from knn_core.reading.workbook import is_workbook, read_workbook
 
 Source = str | os.PathLike[str] | bytes
 MARK_SAMPLE_CELLS = 4000
+_CELL_COST = 500  # of reading a number, as the pool counts
 
 
 def read_table(source: Source, options: ReadOptions = AUTOMATIC, *, name: str | None = None) -> Table:
@@ -123,7 +125,9 @@ def find_marks(grid: Grid, stated: str | None, usual: str | None = None) -> Mark
 
 
 def _columns(grid: Grid, names: dict[int, str], marks: Marks) -> tuple[Column, ...]:
-    numbers = {at: read_numbers(name, grid.cells[at], marks) for at, name in names.items() if at not in grid.nominal}
+    tried, cost = [at for at in names if at not in grid.nominal], min(_CELL_COST * len(grid.lines), pool.LONGEST_TASK)
+    found = pool.run_each(lambda at: read_numbers(names[at], grid.cells[at], marks), tried, cost=cost)
+    numbers = dict(zip(tried, found, strict=True))
     # Where number columns write NA for a gap, so do the file's text columns.
     among_numbers = {text.casefold() for column in numbers.values() if column for text in column.gap_texts}
     style = Style(gap_words=ALWAYS_GAPS | (among_numbers & DOUBTFUL_GAPS))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knn_core.arrays import Floats, frozen
+from knn_core.arrays import Floats, frozen, side_by_side
 from knn_core.choices import Choices
 from knn_core.columns.column import Column
 from knn_core.columns.dates import dates_as_numbers
@@ -72,7 +72,7 @@ def assemble(
     judgement: Judgement,
     X: Floats | None = None,
 ) -> Prepared:
-    X = np.column_stack([column.values for column in features]) if X is None else X
+    X = side_by_side([column.values for column in features]) if X is None else X
     labelled = ~np.isnan(target.column.values)
     ids = frozen(row_ids(X, [column.values for column in features if column.labels is None]))
     schema = {column.name: column for column in columns}
