@@ -73,7 +73,8 @@ _MAPS = {
     "diabetes, a map": "data=diabetes",
     "diabetes, a curve": "data=diabetes&view=features&x=bmi&y=bmi",
 }
-_LINK = "[...document.querySelectorAll('[data-testid=stTopNavLink], .st-key-menu a')].find((a) => a.innerText.trim() === '{}').click()"
+_LINK = """[...document.querySelectorAll('[data-testid=stTopNavLink], .st-key-menu a')]
+  .find((a) => a.innerText.trim() === '{}').click()"""
 _STEP = """{{
   const slider = document.querySelector('[data-testid=stBidiComponentIsolated]')?.shadowRoot?.querySelector('input');
   if (slider) slider.step{0}(), slider.oninput(), slider.onchange();
