@@ -33,7 +33,7 @@ def bars(name: str, values: ArrayLike, colour: Any, form: str) -> Trace:
 
 
 def bar_chart(trace: Trace, names: list[str], title: str, form: str) -> go.Figure:
-    height = 75 + max(2, len(names)) * 24
-    margin = {"l": 10, "r": 50, "t": 5, "b": 10}
+    height = 100 + max(2, len(names)) * 24
+    margin = {"l": 10, "r": 50, "t": 26, "b": 10}
     y = named_axis(names, autorange="reversed", showgrid=False)
     return figure([trace], {"title": title, "tickformat": form}, y, height=height, margin=margin)

@@ -51,8 +51,8 @@ def best_of_each_kind(best: Recommendation) -> go.Figure:
         "hovertemplate": "%{customdata}: %{x:.4f}<extra></extra>",
     }
     y = named_axis([_KINDS[kind] for kind in kinds], range=[len(scores) - 0.5, -0.5], showgrid=True)
-    margin = {"l": 10, "r": 60, "t": 5, "b": 10}
-    return figure([trace], measure_axis(measure, "cross-validated"), y, height=80 + 36 * len(scores), margin=margin)
+    margin = {"l": 10, "r": 60, "t": 26, "b": 10}
+    return figure([trace], measure_axis(measure, "cross-validated"), y, height=100 + 36 * len(scores), margin=margin)
 
 
 def setup_grid(grid: SetupGrid) -> go.Figure:
@@ -68,7 +68,7 @@ def setup_grid(grid: SetupGrid) -> go.Figure:
 
 
 def learned_weights(table: pd.DataFrame) -> go.Figure:
-    top, title = table.head(MOST_FEATURES), "How far each feature is stretched, against the most"
+    top, title = table.head(MOST_FEATURES), "How far each feature is stretched,<br>against the most"
     return bar_chart(bars("Weight", top.weight, MAIN, ".0%"), chart_names(top.feature.tolist(), 40), title, ".0%")
 
 
@@ -76,7 +76,7 @@ def importance_bars(table: pd.DataFrame, measure: Measure) -> go.Figure:
     top, form = table.head(MOST_FEATURES), ".1%" if measure.as_percent else ",.3~r"
     trace = bars("Cost", top["drop"], MAIN, form) | {"texttemplate": None}
     trace["error_x"] = {"array": listed(top.spread), "color": QUIET, "thickness": 1.2}
-    title = f"How much worse {chart_text(measure.title)} gets (± spread over folds)"
+    title = f"How much worse {chart_text(measure.title)} gets<br>(± spread over folds)"
     return bar_chart(trace, chart_names(top.feature.tolist(), 40), title, form)
 
 

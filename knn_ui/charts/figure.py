@@ -27,7 +27,7 @@ def figure(traces: Sequence[Trace], x: Trace, y: Trace, *, height: int = 340, **
     shared = {
         "height": height,
         "autosize": True,
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 26, "b": 10},  # the camera stands in the top one
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
         "template": {"layout": {}},
     }
