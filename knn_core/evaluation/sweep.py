@@ -169,14 +169,6 @@ def sweep_training_rows(
     return sweep_folds(split, [Fold(split.train, split.train[: plan.max_scored])], spec, k_max, measure)
 
 
-def sweep_test_rows(
-    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = K_MAX, *, measure: MeasureName | None = None
-) -> Sweep:
-    """The test score for every k: to look at after k is chosen, never to choose it."""
-    split = split_rows(data, plan)
-    return sweep_folds(split, [split.test_fold], spec, k_max, measure)
-
-
 def sweep_folds(
     split: Split, folds: Sequence[Fold], spec: ModelSpec, k_max: int, measure: str | None, *, leak: bool = False
 ) -> Sweep:

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from knn_core import NoiseCurve
 from knn_core.evaluation.dimensions import BIN_EDGES, NEIGHBORHOOD, Curse, cube_edge
 from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
-from knn_ui.charts.figure import band, curve, dots, faded, figure, listed, named_axis
+from knn_ui.charts.figure import K_AXIS, band, curve, dots, faded, figure, listed, named_axis
+from knn_ui.charts.grids import stars
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.noise import KINDS
 from knn_ui.wording.text import chart_text, counted
@@ -31,11 +32,9 @@ def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
     scores = {"type": "heatmap", "z": listed(noise.grid), "x0": 1, "dx": 1, "ygap": 1, "colorscale": "Viridis"}
     scores |= {"reversescale": not noise.measure.higher_is_better, "hovertemplate": "k = %{x}: %{z:.4f}<extra></extra>"}
     scores |= {"colorbar": bar | ({"tickformat": ".1~%"} if noise.measure.as_percent else {})}
-    star = {"symbol": "star", "size": 14, "color": "white", "line": {"color": "black", "width": 1}}
-    best = dots("Best k at each level", noise.best_ks, np.arange(len(noise.levels)), "#ffffff")
-    best |= {"marker": star, "hoverinfo": "skip", "hovertemplate": None}
+    best = stars("Best k at each level", noise.best_ks, np.arange(len(noise.levels)))
     y = named_axis(level_names(noise), title=KINDS[noise.kind].level_title, showgrid=False)
-    return figure([scores, best], {"title": "Neighbours, k"}, y, showlegend=True)
+    return figure([scores, best], K_AXIS, y, showlegend=True)
 
 
 def level_names(noise: NoiseCurve) -> list[str]:
