@@ -32,7 +32,7 @@ def score_interval(task: Task, measure: Measure, answers: Answers, truth: Target
     whole = task.tally(answers, truth)
     score, unit_of = float(measure.score(whole)[0]), np.unique(units, return_inverse=True)[1]
     n_units = int(unit_of.max()) + 1
-    if measure.is_share and measure.averages_rows and n_units == len(truth):
+    if measure.is_share_of_rows and n_units == len(truth):
         return wilson_interval(score * n_units, n_units)
     if (count := min(n_units, _MOST_GROUPS)) < (2 if measure.is_share else _FEWEST_FOR_AN_ERROR):
         return measure.bounds

@@ -44,6 +44,11 @@ class Measure:
         return (self.worst, self.perfect) == (0, 1)
 
     @property
+    def is_share_of_rows(self) -> bool:
+        """Whether it reads as "so many of so many rows"."""
+        return self.is_share and self.averages_rows
+
+    @property
     def bounds(self) -> tuple[float, float]:
         return min(self.worst, self.perfect), max(self.worst, self.perfect)
 

@@ -43,6 +43,9 @@ def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:
             f"The model holds only {estimate.train_rows:,} of the {estimate.all_rows:,} training rows, and is scored "
             f"on {scored:,} {rows}. The whole model may well do better."
         )
-    is_accuracy = lab.measure.is_share and lab.measure.averages_rows
-    margin = f", which may move the score by {points(sampling_margin(scored, total))}" if is_accuracy else ""
+    margin = (
+        f", which may move the score by {points(sampling_margin(scored, total))}"
+        if lab.measure.is_share_of_rows
+        else ""
+    )
     return f"It scores a random {scored:,} of the {total:,} {rows}{margin}."

@@ -44,7 +44,7 @@ def best_k(sweep: Sweep, guessing: float | None = None, truth: Truth | None = No
             f"Use k = {sweep.best_k}, but expect no better than the Bayes limit, {measure.format(limit)}. "
             f"Its cross-validated {measure.title} passes that only by the luck of few rows: {score}{beside}."
         )
-    if measure.is_share and measure.averages_rows:
+    if measure.is_share_of_rows:
         return f"Use k = {sweep.best_k}: about {score} right. That is its cross-validated {measure.title}{beside}."
     return f"Use k = {sweep.best_k}: {measure.title} about {score}. That is by cross-validation{beside}."
 

@@ -28,7 +28,7 @@ def by_cv(sweep: Sweep, k: int, rivals: Baselines | None) -> str:
 def on_test(result: Evaluation, measure: Measure, rivals: Baselines | None = None) -> str:
     value = result.score(measure.name)
     score, rows = f"{measure.title} {measure.format(value)}", counted(result.total, "test row")
-    if measure.is_share and measure.averages_rows:
+    if measure.is_share_of_rows:
         text = f"With k = {result.k}, the model gets {result.right:,} of {rows} right: {score}"
     else:
         text = f"With k = {result.k}, {measure.title} is {measure.format(value)} on {rows}"
