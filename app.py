@@ -1,9 +1,12 @@
 """The page table and the Streamlit app."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
+from knn_ui.internals import Page
 from knn_ui.server import guards, lifespan, startup
 
 PAGES = {
@@ -18,9 +21,14 @@ PAGES = {
 }
 
 
-def main() -> None:
+@cache
+def find_pages() -> list[Page]:
     folder = Path(__file__).with_name("pages")
-    pages = [st.Page(folder / f"{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
+    return [st.Page(folder / f"{name}.py", title=title, default=name == "lesson") for name, title in PAGES.items()]
+
+
+def main() -> None:
+    pages = [copy(each) for each in find_pages()]  # a run marks the one that it opens
     page = st.navigation(pages, position="hidden")  # the shell draws the menu, whose links carry the settings
     startup.wait_until_ready()
     from knn_ui.frame import shell  # slow to import, so the server does that in the background

@@ -6,7 +6,7 @@ import streamlit as st
 
 from knn_core.tasks import task_of
 from knn_ui.jobs.cache import compute
-from knn_ui.parts.controls import control, tabs
+from knn_ui.parts.controls import control, title_and_tabs
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.map import maps
 from knn_ui.parts.map.sketchpad import sketchpad
@@ -72,9 +72,7 @@ def side_by_side(lab: Lab) -> None:
 
 
 lab = labs.current()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Boundary", anchor=False, width="stretch")
-    tab = tabs("boundary")
+tab = title_and_tabs("Boundary", "boundary")
 if tab == "sketch":
     sketchpad(lab)
 else:

@@ -11,7 +11,7 @@ from knn_core.spec import K
 from knn_ui.charts import choose_k as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
-from knn_ui.parts.controls import adopt_button, control, measure_control, tabs
+from knn_ui.parts.controls import adopt_button, control, measure_control, title_and_tabs
 from knn_ui.parts.curves.k_curve import k_curves, show_k_curve
 from knn_ui.parts.curves.luck import split_luck
 from knn_ui.parts.data.simulation import offer_a_truth
@@ -127,7 +127,5 @@ def luck(lab: Lab) -> None:
 
 
 lab = labs.current()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Choose k", anchor=False, width="stretch")
-    tab = tabs("choose_k")
+tab = title_and_tabs("Choose k", "choose_k")
 {"best": best_k, "bias": bias_and_variance, "more": more_data, "luck": luck}[tab](lab)

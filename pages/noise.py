@@ -6,7 +6,7 @@ from knn_core.evaluation.budget import Workload
 from knn_core.evaluation.corrupt import NOISE_KINDS, noise_kinds
 from knn_core.evaluation.dimensions import feature_counts
 from knn_ui.parts import blocks
-from knn_ui.parts.controls import menu_of, tabs
+from knn_ui.parts.controls import menu_of, title_and_tabs
 from knn_ui.parts.curves import dimensions, noise
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.map import maps
@@ -19,7 +19,7 @@ from knn_ui.wording import noise as words
 
 def kind_menu(lab: Lab) -> str:
     kind = noise.kind_of(lab)
-    menu_of("kind", noise_kinds(lab.data), kind, width=200)
+    menu_of("kind", tuple(noise_kinds(lab.data)), kind, width=200)
     return kind
 
 
@@ -34,7 +34,7 @@ def on_few_folds(lab: Lab) -> Lab:
 def score(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = kind_menu(lab)
-        offered = ["linear", "ks", *(["cures"] if kind == "junk_columns" else [])]
+        offered = ("linear", "ks", *(["cures"] if kind == "junk_columns" else []))
         chart = lab.settings.noise_chart if lab.settings.noise_chart in offered else offered[0]
         menu_of("noise_chart", offered, chart, width=260)
         if chart != "ks":
@@ -84,7 +84,5 @@ def more_dimensions(lab: Lab) -> None:
 
 
 lab = labs.current()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Noise", anchor=False, width="stretch")
-    tab = tabs("noise")
+tab = title_and_tabs("Noise", "noise")
 {"curve": score, "maps": before_and_after, "dimensions": more_dimensions}[tab](lab)

@@ -186,8 +186,8 @@ def k_ladder(training_rows: int, including: Sequence[int] = ()) -> Ints:
     """Every k to 50, then, on small data, ever larger steps to all the training rows."""
     ks = [*range(1, min(EVERY_K_TO, training_rows) + 1), *(min(k, training_rows) for k in including)]
     if EVERY_K_TO < training_rows <= WHOLE_LADDER_ROWS:
-        ks += np.geomspace(EVERY_K_TO, training_rows, 9).round().astype(int).tolist()
-    return np.unique(ks)
+        ks += [round(EVERY_K_TO * (training_rows / EVERY_K_TO) ** (step / 8)) for step in range(9)]
+    return np.array(sorted(set(ks)), dtype=np.intp)
 
 
 def nearness(unit_positions: Floats, resolution: int = 48) -> Floats:

@@ -4,19 +4,18 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from knn_core.evaluation.bias import BiasVariance
 from knn_core.evaluation.growth import LearningCurve
 from knn_core.evaluation.luck import SplitLuck
 from knn_core.tasks import Measure
 from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
-from knn_ui.charts.figure import curve, dots, figure
+from knn_ui.charts.figure import Figure, curve, dots, figure
 from knn_ui.charts.k_curve import end_labels
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD, TRUE
 
 
-def error_parts(parts: BiasVariance, k: int, title: str) -> go.Figure:
+def error_parts(parts: BiasVariance, k: int, title: str) -> Figure:
     ks = parts.ks
     spaced = np.unique(np.geomspace(1, len(ks), 16).round().astype(int))
     traces = [
@@ -32,7 +31,7 @@ def error_parts(parts: BiasVariance, k: int, title: str) -> go.Figure:
     return figure(traces, log_axis("Neighbours, k", ks), y, height=380, hovermode="x unified", **layout)
 
 
-def growth(found: LearningCurve, k: int, title: str, limits: Mapping[str, float]) -> go.Figure:
+def growth(found: LearningCurve, k: int, title: str, limits: Mapping[str, float]) -> Figure:
     """`limits` are drawn as level lines, the best first."""
     sizes, marked = found.sizes, {"mode": "lines+markers"}
     best = {"customdata": found.best_ks.tolist(), "hovertemplate": "%{y:.4f} at k = %{customdata}"}
@@ -51,7 +50,7 @@ def growth(found: LearningCurve, k: int, title: str, limits: Mapping[str, float]
     return figure(traces, x, score_axis(found.measure, title), height=370, hovermode="x unified")
 
 
-def prediction_time(table: pd.DataFrame) -> go.Figure:
+def prediction_time(table: pd.DataFrame) -> Figure:
     traces = [
         curve(name, table.training_rows, times, colour, mode="lines+markers") | {"hovertemplate": "%{y:.2f}"}
         for name, times, colour in (
@@ -63,7 +62,7 @@ def prediction_time(table: pd.DataFrame) -> go.Figure:
     return figure(traces, x, y, height=370, hovermode="x unified")
 
 
-def luck_dots(luck: SplitLuck, measure: Measure, rows: str) -> go.Figure:
+def luck_dots(luck: SplitLuck, measure: Measure, rows: str) -> Figure:
     trace = dots("One shuffle", luck.best_ks, luck.test_scores, MAIN, size=12) | {"opacity": 0.6}
     x = {"title": "The k that cross-validation chose", "rangemode": "tozero"} | (
         {"dtick": 1} if luck.best_ks.max() < 8 else {}

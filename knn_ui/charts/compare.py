@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from knn_core import Comparison
 from knn_core.evaluation.features import KeepCurve
@@ -11,7 +10,7 @@ from knn_core.evaluation.setups import SetupGrid
 from knn_core.tasks import Measure
 from knn_ui.charts.axes import measure_axis
 from knn_ui.charts.bars import bar_chart, bars
-from knn_ui.charts.figure import K_AXIS, band, curve, dots, figure, listed, named_axis, upright
+from knn_ui.charts.figure import K_AXIS, Figure, band, curve, dots, figure, listed, named_axis, upright
 from knn_ui.charts.grids import score_map, stars
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL
 from knn_ui.wording.sentences import short_model
@@ -27,7 +26,7 @@ _KINDS = {
 }
 
 
-def pair_curves(pair: Comparison, names: tuple[str, str]) -> go.Figure:
+def pair_curves(pair: Comparison, names: tuple[str, str]) -> Figure:
     traces, looks = [], ((pair.first, MAIN, "solid"), (pair.second, RIVAL, "dash"))
     for name, (sweep, colour, dash) in zip(names, looks, strict=True):
         traces += [
@@ -38,7 +37,7 @@ def pair_curves(pair: Comparison, names: tuple[str, str]) -> go.Figure:
     return figure(traces, K_AXIS, y, hovermode="x unified", **upright(pair.k, f" k = {pair.k}"))
 
 
-def best_of_each_kind(best: Recommendation) -> go.Figure:
+def best_of_each_kind(best: Recommendation) -> Figure:
     kinds, measure = best.best_of_each_kind(), best.grid.measure
     scores = [score for _, _, score in kinds.values()]
     trace = dots("Its best set-up", scores, range(len(scores)), MAIN) | {
@@ -55,7 +54,7 @@ def best_of_each_kind(best: Recommendation) -> go.Figure:
     return figure([trace], measure_axis(measure, "cross-validated"), y, height=100 + 36 * len(scores), margin=margin)
 
 
-def setup_grid(grid: SetupGrid) -> go.Figure:
+def setup_grid(grid: SetupGrid) -> Figure:
     spec, k, best = grid.ranking[0]
     # The colours are spent on the better part of the range, where the choice is made.
     floor = grid.measure.merit(float(np.quantile(grid.measure.merit(grid.scores), 0.3)))
@@ -67,12 +66,12 @@ def setup_grid(grid: SetupGrid) -> go.Figure:
     return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)
 
 
-def learned_weights(table: pd.DataFrame) -> go.Figure:
+def learned_weights(table: pd.DataFrame) -> Figure:
     top, title = table.head(MOST_FEATURES), "How far each feature is stretched,<br>against the most"
     return bar_chart(bars("Weight", top.weight, MAIN, ".0%"), chart_names(top.feature.tolist(), 40), title, ".0%")
 
 
-def importance_bars(table: pd.DataFrame, measure: Measure) -> go.Figure:
+def importance_bars(table: pd.DataFrame, measure: Measure) -> Figure:
     top, form = table.head(MOST_FEATURES), ".1%" if measure.as_percent else ",.3~r"
     trace = bars("Cost", top["drop"], MAIN, form) | {"texttemplate": None}
     trace["error_x"] = {"array": listed(top.spread), "color": QUIET, "thickness": 1.2}
@@ -80,7 +79,7 @@ def importance_bars(table: pd.DataFrame, measure: Measure) -> go.Figure:
     return bar_chart(trace, chart_names(top.feature.tolist(), 40), title, form)
 
 
-def keep_curve(kept: KeepCurve) -> go.Figure:
+def keep_curve(kept: KeepCurve) -> Figure:
     table, places, measure = kept.to_frame(), list(range(len(kept.counts))), kept.everything.measure
     traces = [
         band("Spread over folds", places, table.score, table.spread, MAIN, measure.bounds),

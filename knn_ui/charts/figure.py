@@ -1,13 +1,15 @@
-"""The look that all charts share. Traces are plain dicts: Plotly's checks cost more than our searches."""
+"""The look that all charts share. Figures are plain dicts: Plotly's checks cost more than our searches."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 Trace = dict[str, Any]
+Figure = dict[str, Any]  # its "data" and its "layout"
 K_AXIS = {"title": "Neighbours, k"}
 
 
@@ -18,7 +20,7 @@ def config(name: str, picture_format: str = "png") -> dict[str, Any]:
     return tools | {"showSendToCloud": False, "responsive": True}
 
 
-def figure(traces: Sequence[Trace], x: Trace, y: Trace, *, height: int = 340, **layout: Any) -> go.Figure:
+def figure(traces: Sequence[Trace], x: Trace, y: Trace, *, height: int = 340, **layout: Any) -> Figure:
     """`x` and `y` describe the axes; their "title" is plain text."""
     axes = {
         name: {"automargin": True, "fixedrange": True, **axis, "title": {"text": axis.get("title", "")}}
@@ -31,7 +33,19 @@ def figure(traces: Sequence[Trace], x: Trace, y: Trace, *, height: int = 340, **
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
         "template": {"layout": {}},
     }
-    return go.Figure({"data": list(traces), "layout": shared | axes | layout}, _validate=False)
+    return {"data": list(traces), "layout": shared | axes | layout}
+
+
+def with_layout(chart: Figure, **layout: Any) -> Figure:
+    return chart | {"layout": chart["layout"] | layout}
+
+
+def to_json(chart: Figure) -> bytes:
+    return msgspec.json.encode(chart, enc_hook=lambda array: array.tolist())
+
+
+def to_plotly(described: bytes) -> go.Figure:
+    return go.Figure(msgspec.json.decode(described), _validate=False)
 
 
 def listed(values: ArrayLike) -> list[Any]:

@@ -1,17 +1,16 @@
 """How a target's amounts are spread."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from knn_core.arrays import Floats
-from knn_ui.charts.figure import figure, listed
+from knn_ui.charts.figure import Figure, figure, listed
 from knn_ui.charts.palette import MAIN
 from knn_ui.wording.text import chart_names
 
 _BARS = 30
 
 
-def amount_histogram(amounts: Floats, name: str) -> go.Figure:
+def amount_histogram(amounts: Floats, name: str) -> Figure:
     """Whole numbers on a short scale get a bar each, so that no bar holds two where its neighbour holds one."""
     low, high = amounts.min(), amounts.max()
     is_short_scale = high - low <= 2 * _BARS and bool((amounts % 1 == 0).all())

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from knn_core import Sweep
@@ -13,7 +12,7 @@ from knn_core.evaluation.ends import WholeRange
 from knn_core.evaluation.sweep import OFTEN_TIED
 from knn_core.tasks import Measure
 from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
-from knn_ui.charts.figure import Trace, band, curve, dots, figure
+from knn_ui.charts.figure import Figure, Trace, band, curve, dots, figure
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD, TRUE
 
 
@@ -49,7 +48,7 @@ class KCurves:
         return self.sweep.to_frame().reindex(exact.index).assign(k=exact.index + 1, **exact, **columns)
 
 
-def k_curve(found: KCurves, k: int, *, as_error: bool = False) -> go.Figure:
+def k_curve(found: KCurves, k: int, *, as_error: bool = False) -> Figure:
     """`as_error` draws the error against 1/k, as textbooks do."""
     sweep, whole, measure = found.sweep, found.whole, found.sweep.measure
     unlisted, ends, exact = {"showlegend": False}, [1, int(whole.ks[-1])], whole.exact_to

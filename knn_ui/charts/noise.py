@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
-import plotly.graph_objects as go
 
 from knn_core import NoiseCurve
 from knn_core.evaluation.dimensions import BIN_EDGES, NEIGHBORHOOD, Curse, cube_edge
 from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
-from knn_ui.charts.figure import K_AXIS, band, curve, dots, faded, figure, listed, named_axis
+from knn_ui.charts.figure import K_AXIS, Figure, band, curve, dots, faded, figure, listed, named_axis
 from knn_ui.charts.grids import stars
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.noise import KINDS
@@ -17,7 +16,7 @@ from knn_ui.wording.text import chart_text, counted
 _SMALL = 320  # the height of a chart that stands beside two others
 
 
-def noise_curves(curves: Mapping[str, NoiseCurve], score_title: str) -> go.Figure:
+def noise_curves(curves: Mapping[str, NoiseCurve], score_title: str) -> Figure:
     traces = []
     for (name, each), colour, dash in zip(curves.items(), (MAIN, THIRD, RIVAL), ("solid", "dash", "dot"), strict=False):
         traces += [band(name, each.levels, each.mean, each.std, colour, each.measure.bounds) | {"showlegend": False}]
@@ -26,7 +25,7 @@ def noise_curves(curves: Mapping[str, NoiseCurve], score_title: str) -> go.Figur
     return figure(traces, x, score_axis(each.measure, score_title), hovermode="x unified", showlegend=True)
 
 
-def noise_grid(noise: NoiseCurve, score_title: str) -> go.Figure:
+def noise_grid(noise: NoiseCurve, score_title: str) -> Figure:
     """Brighter is better, whichever way the measure runs."""
     bar = {"title": {"text": chart_text(score_title, 120), "side": "right"}, "thickness": 12}
     scores = {"type": "heatmap", "z": listed(noise.grid), "x0": 1, "dx": 1, "ygap": 1, "colorscale": "Viridis"}
@@ -41,7 +40,7 @@ def level_names(noise: NoiseCurve) -> list[str]:
     return [KINDS[noise.kind].level_format.format(level) for level in noise.levels]
 
 
-def distance_histograms(curse: Curse, at: int) -> go.Figure:
+def distance_histograms(curse: Curse, at: int) -> Figure:
     """Beside that of the data without junk. The axes stay put as features are added."""
     middles, shares = (BIN_EDGES[1:] + BIN_EDGES[:-1]) / 2, curse.distances.histograms
     traces = [
@@ -54,7 +53,7 @@ def distance_histograms(curse: Curse, at: int) -> go.Figure:
     return figure(traces, {"title": "Distance ÷ the mean distance"}, y, height=_SMALL, showlegend=True)
 
 
-def cube_edges(curse: Curse, at: int) -> go.Figure:
+def cube_edges(curse: Curse, at: int) -> Figure:
     counts = np.unique(np.geomspace(1, max(curse.features[-1], 2), 60).round())
     traces = [
         curve(f"To hold {NEIGHBORHOOD:.0%} of the rows", counts, cube_edge(counts), MAIN),
@@ -64,7 +63,7 @@ def cube_edges(curse: Curse, at: int) -> go.Figure:
     return figure(traces, log_axis("Features", counts, most_ticks=6), y, height=_SMALL, showlegend=True)
 
 
-def race(curse: Curse, at: int, linear: str) -> go.Figure:
+def race(curse: Curse, at: int, linear: str) -> Figure:
     traces = [
         curve("k-NN, best k", curse.features, curse.knn, MAIN, mode="lines+markers"),
         curve(linear.capitalize(), curse.features, curse.linear, THIRD, dash="dash", mode="lines+markers"),

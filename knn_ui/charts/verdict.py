@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from knn_core import Evaluation
 from knn_core.evaluation import classes
@@ -12,7 +11,7 @@ from knn_core.evaluation.classes import CutoffCurve
 from knn_core.evaluation.extrapolation import Extrapolation
 from knn_core.tasks import Measure
 from knn_ui.charts.axes import measure_axis
-from knn_ui.charts.figure import Trace, curve, dots, faded, figure, listed, named_axis
+from knn_ui.charts.figure import Figure, Trace, curve, dots, faded, figure, listed, named_axis
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.text import chart_names, chart_text
 
@@ -23,7 +22,7 @@ _PERCENT = {"tickformat": ".0%", "range": [-0.04, 1.04]}
 
 def scores_side_by_side(
     scores: Mapping[str, float], measure: Measure, rows: str, interval: tuple[float, float] | None = None
-) -> go.Figure:
+) -> Figure:
     """k-NN comes first and guessing last; the interval is its own."""
     values = list(scores.values())
     bars = {
@@ -49,7 +48,7 @@ def scores_side_by_side(
     return figure(traces, x, y, height=110 + 58 * len(values), showlegend=len(traces) > 1)
 
 
-def confusion(result: Evaluation, *, height: int = 300) -> go.Figure:
+def confusion(result: Evaluation, *, height: int = 300) -> Figure:
     names, counts = chart_names(result.data.classes, 18), result.confusion
     trace = {
         "type": "heatmap",
@@ -68,7 +67,7 @@ def confusion(result: Evaluation, *, height: int = 300) -> go.Figure:
     return figure([trace], named_axis(names, title="Predicted class"), y, height=max(height, 100 + 18 * len(names)))
 
 
-def predicted_against_actual(result: Evaluation) -> go.Figure:
+def predicted_against_actual(result: Evaluation) -> Figure:
     ends = [float(result.truth.min()), float(result.truth.max())]
     traces = [
         _rows(result, result.truth, result.predictions),
@@ -78,7 +77,7 @@ def predicted_against_actual(result: Evaluation) -> go.Figure:
     return figure(traces, {"title": f"Actual {target}"}, {"title": f"Predicted {target}"})
 
 
-def residuals(result: Evaluation, residual_range: tuple[float, float]) -> go.Figure:
+def residuals(result: Evaluation, residual_range: tuple[float, float]) -> Figure:
     (low, high), ends = residual_range, [float(result.predictions.min()), float(result.predictions.max())]
     shade = {
         "fill": "toself",
@@ -99,7 +98,7 @@ def _rows(result: Evaluation, x: np.ndarray, y: np.ndarray) -> Trace:
     return dots(name, x[shown], y[shown], MAIN, size=6) | {"opacity": 0.7} | lines
 
 
-def beyond_the_data(found: Extrapolation, target: str, linear: str) -> go.Figure:
+def beyond_the_data(found: Extrapolation, target: str, linear: str) -> Figure:
     seen = {"type": "rect", "x0": found.seen[0], "x1": found.seen[1], "y0": 0, "y1": 1, "yref": "paper"}
     look = {"fillcolor": faded(QUIET), "line": {"width": 0}, "layer": "below", "name": "Range of the training rows"}
     traces = [
@@ -111,7 +110,7 @@ def beyond_the_data(found: Extrapolation, target: str, linear: str) -> go.Figure
     return figure(traces, x, y, height=300, hovermode="x unified", shapes=[seen | look | {"showlegend": True}])
 
 
-def precision_and_recall(found: CutoffCurve, result: Evaluation) -> go.Figure:
+def precision_and_recall(found: CutoffCurve, result: Evaluation) -> Figure:
     now = classes.of_interest(result)
     chance = curve("Guessing", [0, 1], [found.precision[-1]] * 2, QUIET, dash="dot")
     traces = [chance, _by_cutoff(found, found.recall, found.precision), _now(now.recall, now.precision)]
@@ -120,7 +119,7 @@ def precision_and_recall(found: CutoffCurve, result: Evaluation) -> go.Figure:
     )
 
 
-def roc(found: CutoffCurve, result: Evaluation) -> go.Figure:
+def roc(found: CutoffCurve, result: Evaluation) -> Figure:
     now = classes.of_interest(result)
     traces = [
         curve("Guessing", [0, 1], [0, 1], QUIET, dash="dot") | {"showlegend": False},
@@ -142,7 +141,7 @@ def _now(x: float, y: float) -> Trace:
     return dots("Now", [x], [y], RIVAL, size=14)
 
 
-def vote_shares(table: pd.DataFrame) -> go.Figure:
+def vote_shares(table: pd.DataFrame) -> Figure:
     sizes = (10 + 26 * (table.rows / table.rows.max()) ** 0.5).tolist()
     seen = dots("Rows (larger: more)", table.vote_share, table.accuracy, MAIN, size=sizes)
     seen |= {"customdata": table.rows.tolist(), "hovertemplate": "%{y:.0%} of %{customdata} rows"}

@@ -9,24 +9,28 @@ from knn_ui.parts.controls import control
 from knn_ui.parts.data import upload
 from knn_ui.session import address, opening, projects, state, uploads
 from knn_ui.session.owners import Progress, minutes_kept
+from knn_ui.session.replay import drawn_once
 from knn_ui.session.settings import Settings
 from knn_ui.session.state import Visit
 
 
 def controls(page: str) -> None:
-    visit = state.visit()
+    (_controls if state.is_open("share", "save", "slides") else drawn_once(_controls))(page)
+
+
+def _controls(page: str) -> None:
     with st.container(horizontal=True, gap="xsmall", key="keeping"):
         if (share := st.popover("Share", key="share", on_change="rerun")).open:
             with share, st.container(key="whole_share"):
-                _share(visit, page)
+                _share(state.visit(), page)
         if page and (save := st.popover("Save", key="save", on_change="rerun")).open:
             with save, st.container(key="whole_save"):
-                _save(visit)
+                _save(state.visit())
         if page:
             why = "Puts model, split and score back as they started, and hides the test rows. Your data stays."
-            st.button("Reset", on_click=opening.reset, args=(visit,), help=why)
+            st.button("Reset", on_click=lambda: opening.reset(state.visit()), help=why)
         else:
-            st.button("Reset", on_click=_restart_lesson, args=(visit,), help="Starts the lesson again.")
+            st.button("Reset", on_click=_restart_lesson, help="Starts the lesson again.")
     if (
         slides := st.popover(
             "For slides", key="slides", icon=":material/slideshow:", type="tertiary", on_change="rerun"
@@ -39,8 +43,7 @@ def controls(page: str) -> None:
 
 def forget_button() -> None:
     visit = state.visit()
-    sources = visit.source, *(work.source for work in list(visit.owner.works.values()))
-    if visit.owner.uploads or visit.owner.sketch.points or any(each.is_private and each.name for each in sources):
+    if visit.has_own_data:
         why = (
             f"Your uploads and sketch wait for this browser, in the server's memory, for {minutes_kept():g} minutes "
             "after you leave. This frees them now, for good. Use it on a shared computer."
@@ -75,7 +78,8 @@ def _save(visit: Visit) -> None:
     upload.data_uploader("Open a saved project", "project file")
 
 
-def _restart_lesson(visit: Visit) -> None:
+def _restart_lesson() -> None:
+    visit = state.visit()
     visit.owner.lesson = Progress()
     visit.change(step=Settings.step)
 

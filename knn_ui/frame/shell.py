@@ -14,6 +14,7 @@ from knn_ui.internals import Page
 from knn_ui.parts.data import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
+from knn_ui.session.replay import drawn_once
 from knn_ui.session.settings import Settings
 from knn_ui.session.sources import SKETCH, GoneError, Source
 from knn_ui.session.state import Loaded, Visit
@@ -30,20 +31,16 @@ def run(page: Page, pages: list[Page]) -> None:
     visit, path = state.visit(), page.url_path
     visit.active_at = visit.owner.seen_at = time.monotonic()
     address.follow(visit, path)
-    st.set_page_config(f"{page.title} · k-NN Lab", _MARK, "wide")
-    st.logo(_MARK, size="large")
-    st.html(_STYLE + (_PROJECTOR_STYLE if visit.settings.projector else ""))
+    _head(page.title, visit.settings.projector)
     menu = st.container(key="menu", horizontal=True, vertical_alignment="center", gap=None)
     with working.showing_status(), plain_errors():
         found = _settled(visit)
         address.publish(visit)
         with menu:
-            for each in navigation.paths():
-                navigation.link_to(each)
+            navigation.menu()
             if path and isinstance(found, Loaded):
                 aim = f"predicting **{md(found.data.target)}**" if found.data.target_is_sure else "no target yet"
-                subject = f"**{md(found.source.title)}** · {aim}"
-                st.container(key="subject", width="content").caption(subject)
+                _subject(f"**{md(found.source.title)}** · {aim}")
         with st.container(key="notices"):
             _rerun_on_reconnecting()
             _show_notices(visit, path)
@@ -70,6 +67,18 @@ def plain_errors() -> Iterator[None]:
 
 def show_error(error: KnnError | str) -> None:
     st.error(md(error), icon=":material/error:")
+
+
+@drawn_once
+def _head(title: str, projector: bool) -> None:
+    st.set_page_config(f"{title} · k-NN Lab", _MARK, "wide")
+    st.logo(_MARK, size="large")
+    st.html(_STYLE + _PROJECTOR_STYLE * projector)
+
+
+@drawn_once
+def _subject(text: str) -> None:
+    st.container(key="subject", width="content").caption(text)
 
 
 def _settled(visit: Visit) -> Loaded | str:
@@ -115,10 +124,11 @@ def _show_gone(why: str) -> None:
 
 def _sidebar_foot(path: str) -> None:
     keeping.controls(path)
-    glossary.show(path)
+    drawn_once(glossary.show)(path)
     keeping.forget_button()
 
 
+@drawn_once
 @st.fragment(run_every=86_400)
 def _rerun_on_reconnecting() -> None:
     """A browser that has a timer reruns when it reconnects. Without one, it shows a page that no longer answers."""

@@ -4,11 +4,13 @@ import streamlit as st
 
 from knn_core import KnnError
 from knn_core.reading.grid import unique_names
+from knn_ui.parts import blocks
 from knn_ui.parts.controls import control, measure_control, setter
 from knn_ui.parts.data import findings
 from knn_ui.parts.data.simulation import simulation_controls
 from knn_ui.session import loading, navigation, state
 from knn_ui.session.lab import Lab
+from knn_ui.session.replay import drawn_once
 from knn_ui.session.sources import Source, shared_titles
 from knn_ui.wording.text import counted
 
@@ -20,7 +22,7 @@ def experiment_controls(lab: Lab, page: str) -> None:
     except KnnError:  # the page says why, and the controls that can mend it must stay
         _split_controls(lab)
         return
-    st.caption(f"{train:,} training and {test:,} test rows")
+    blocks.note(f"{train:,} training and {test:,} test rows")
     if page != "boundary" and (page, lab.settings.noise) != ("noise", "maps"):  # a map has its own slider
         control("k")
     if lab.k < lab.settings.k:
@@ -30,12 +32,8 @@ def experiment_controls(lab: Lab, page: str) -> None:
         control("balance")
     if lab.task.votes and lab.spec.cutoff is not None:
         st.button(f"Remove the {lab.spec.cutoff:.0%} cut-off", on_click=setter(cutoff=None), icon=":material/close:")
-    if (model := st.expander("More model settings", key="model_settings", on_change="rerun")).open:
-        with model:
-            _model_controls(lab)
-    if (split := st.expander("Score and split", key="split_settings", on_change="rerun")).open:
-        with split:
-            _split_controls(lab)
+    blocks.panel("More model settings", "model_settings", lambda: _model_controls(lab))
+    blocks.panel("Score and split", "split_settings", lambda: _split_controls(lab))
     if warnings := sum(finding.severity == "warning" for finding in findings.of_set_up(lab)):
         navigation.link_to("data", f"{counted(warnings, 'warning')} in the check-up", icon=":material/warning:")
     if not lab.plan.group_identical and lab.data.groups is not None:
@@ -49,7 +47,12 @@ def dataset_menu() -> None:
     own = {key: work.source.name for key, work in list(visit.owner.works.items()) if work.source.is_private}
     names = dict(zip(own, unique_names(list(own.values())), strict=True))
     titles = {key: f"Yours: {names[key]}" for key in reversed(own) if visit.owner.holds(key)} | shared_titles()
-    shown = visit.source.key if visit.loaded and visit.source.key in titles else None
+    _dataset_menu(tuple(titles.items()), visit.source.key if visit.loaded and visit.source.key in titles else None)
+
+
+@drawn_once
+def _dataset_menu(offered: tuple[tuple[str, str], ...], shown: str | None) -> None:
+    titles = dict(offered)
 
     def switch(key: str | None) -> None:
         if key:

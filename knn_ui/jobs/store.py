@@ -6,7 +6,7 @@ import weakref
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import is_dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,16 @@ import pandas as pd
 _SMALL = 1024  # an object of fewer bytes is charged to each result that holds it
 
 
+class _Entry(NamedTuple):
+    key: Hashable
+    result: Any
+    sizes: dict[Hashable, int]
+
+
 class Store:
     def __init__(self, budget: int) -> None:
         self._budget, self._used = budget, 0
-        self._entries: OrderedDict[Hashable, tuple[Any, dict[Hashable, int]]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._holders: Counter[Hashable] = Counter()
         self._in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
         self._lock = threading.RLock()
@@ -28,10 +34,10 @@ class Store:
 
     def get(self, key: Hashable, default: Any) -> Any:
         with self._lock:
-            if key not in self._entries:
+            if (entry := self._entries.get(key)) is None:
                 return self._in_use.get(key, default)
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
+            self._entries.move_to_end(entry.key)  # its own key is found without comparing the parts
+            return entry.result
 
     def put(
         self, key: Hashable, result: Any, not_its_own: Iterable[object] = (), *, while_in_use: bool = False
@@ -46,7 +52,7 @@ class Store:
             return
         with self._lock:
             self._remove(key)
-            self._entries[key] = result, sizes
+            self._entries[key] = _Entry(key, result, sizes)
             self._used += sum(size for part, size in sizes.items() if not self._holders[part])
             self._holders.update(sizes.keys())
             self.free(self._used - self._budget)
@@ -64,7 +70,7 @@ class Store:
                 self._remove(key)
 
     def _remove(self, key: Hashable) -> None:
-        for part, size in self._entries.pop(key, (None, {}))[1].items():
+        for part, size in self._entries.pop(key, _Entry(key, None, {})).sizes.items():
             self._holders[part] -= 1
             if not self._holders[part]:
                 del self._holders[part]
@@ -84,7 +90,15 @@ def _measure(value: Any, sizes: dict[Hashable, int], seen: set[int]) -> None:
         for part in list(fields.values() if isinstance(fields, dict) else fields):
             _measure(part, sizes, seen)
     else:
-        size = int(value.memory_usage().sum()) if isinstance(value, pd.DataFrame) else getattr(value, "nbytes", 0)
-        size = size or sys.getsizeof(value)
+        size = _bytes_behind(value) or sys.getsizeof(value)
         where = id(value) if size >= _SMALL else None
         sizes[where] = sizes.get(where, 0) + size
+
+
+def _bytes_behind(value: Any) -> int:
+    """Those that an object keeps outside Python's own count."""
+    if isinstance(value, pd.DataFrame):
+        return int(value.memory_usage().sum())
+    if hasattr(value, "ByteSize"):  # a message for the browser; it has room for the fields that it lacks, too
+        return int(2 * value.ByteSize() + _SMALL)
+    return int(getattr(value, "nbytes", 0))

@@ -9,38 +9,34 @@ from knn_ui.lesson import course, drawings
 from knn_ui.lesson.course import CHAPTERS, FIRST, RECAP, STEPS
 from knn_ui.lesson.step import Step
 from knn_ui.parts import blocks
-from knn_ui.parts.controls import setter
+from knn_ui.parts.controls import adopt_button, setter
 from knn_ui.session import navigation, state
 from knn_ui.session.lab import Lab
+from knn_ui.session.replay import drawn_once
 from knn_ui.wording.text import counted, md
 
 _STYLE = f"<style>{Path(__file__).with_name('lesson.css').read_text('utf-8')}</style>"
 
 
 def show_step() -> None:
-    st.html(_STYLE)
-    step = STEPS[state.settings().step]
-    lab, guess = step.lab(), state.visit().owner.lesson.guesses.get(step.name)
-    top, is_asking = st.container(key="lesson_top"), step.question and guess is None
-    _show_trail(step)
+    step, guesses = STEPS[state.settings().step], state.visit().owner.lesson.guesses
+    lab, guess, done = step.lab(), guesses.get(step.name), frozenset(guesses)
+    is_asking = step.question and guess is None
+    blocks.html(_STYLE)
+    top = st.container(key="lesson_top")
+    _show_trail(step, done)
     with st.container(key="lesson"):
-        story, picture, card, end = (st.container(key=f"lesson_{part}") for part in ("story", "picture", "card", "end"))
-    with story:
-        st.title(md(step.title), anchor=False)
-        st.markdown(_unbroken(step.story.format(lab=lab)))
-    with card:
-        if is_asking:
-            _ask(step, lab)
-        elif guess is not None:
-            _answer(step, lab, guess)
-    if not is_asking:
-        with end:
-            _lead_on(step, lab)
+        _tell(step)
+        picture = st.container(key="lesson_picture")
+        _show_card(step, guess)
+        with st.container(key="lesson_end"):
+            if not is_asking:
+                _lead_on(step, lab)
     with top:
         _scroll(step, guess is not None)
     with picture:
         if step is RECAP:
-            _offer_chapters()
+            _offer_chapters(done)
         elif is_asking:
             step.before(lab)
         else:
@@ -49,6 +45,7 @@ def show_step() -> None:
             blocks.note(f"Data: {SAMPLES[step.source.key].credit}")
 
 
+@drawn_once
 def _scroll(step: Step, is_answered: bool) -> None:
     """To the top of a new step, and on a phone to a new answer. The script runs again only when its text changes."""
     script = f"""{{
@@ -67,25 +64,44 @@ def _unbroken(text: str) -> str:
     return text.replace("k = ", "k\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
 
 
-def _show_trail(step: Step) -> None:
-    chapter, guesses = course.chapter_of(step), state.visit().owner.lesson.guesses
+@drawn_once
+def _show_trail(step: Step, done: frozenset[str]) -> None:
+    chapter = course.chapter_of(step)
     with st.container(key="lesson_trail", horizontal=True, vertical_alignment="center", gap="xsmall"):
         # A new key for each step closes the list once a chapter is chosen.
         with st.popover(chapter.title, icon=chapter.icon, type="tertiary", key=f"chapters {step.name}"):
             for other in CHAPTERS:
                 st.button(other.title, icon=other.icon, type="tertiary", on_click=setter(step=other.steps[0].name))
         for number, each in enumerate(chapter.steps, 1):
-            look = "here" if each is step else "done" if each.name in guesses else "open"
+            look = "here" if each is step else "done" if each.name in done else "open"
             st.button(str(number), key=f"dot_{look}_{number}", help=each.title, on_click=setter(step=each.name))
 
 
+@drawn_once
+def _tell(step: Step) -> None:
+    with st.container(key="lesson_story"):
+        st.title(md(step.title), anchor=False)
+        st.markdown(_unbroken(step.story.format(lab=step.lab())))
+
+
+@drawn_once
+def _show_card(step: Step, guess: int | None) -> None:
+    with st.container(key="lesson_card"):
+        if guess is not None:
+            _answer(step, step.lab(), guess)
+        elif step.question:
+            _ask(step, step.lab())
+
+
 def _ask(step: Step, lab: Lab) -> None:
-    guesses = state.visit().owner.lesson.guesses
+    def take(place: int) -> None:
+        state.visit().owner.lesson.guesses[step.name] = place
+
     with st.container(key="lesson_question", gap="xsmall"):
         st.caption("Take a guess")
         st.markdown(f"**{_unbroken(step.ask(lab))}**")
         for place, guess in enumerate(step.guesses):
-            st.button(guess, width="stretch", on_click=guesses.__setitem__, args=(step.name, place))
+            st.button(guess, width="stretch", on_click=take, args=(place,))
 
 
 def _answer(step: Step, lab: Lab, guess: int) -> None:
@@ -105,18 +121,18 @@ def _lead_on(step: Step, lab: Lab) -> None:
         if step is not RECAP:
             is_last = step is course.chapter_of(step).steps[-1]
             label = "Start the lesson" if step is FIRST else "More chapters" if is_last else "Next"
-            st.button(label, type="primary", on_click=setter(step=following.name))
+            adopt_button(label, step=following.name)
         if step in (FIRST, RECAP):
             navigation.link_to("data", "Use your own CSV", icon=":material/upload_file:")
         step.show_link(lab, f"Open the {navigation.page_named(step.page).title} page")
 
 
-def _offer_chapters() -> None:
-    guesses = state.visit().owner.lesson.guesses
+@drawn_once
+def _offer_chapters(answered: frozenset[str]) -> None:
     st.header("Go further, in any order", anchor=False)
     with st.container(key="lesson_chapters"):
         for chapter in CHAPTERS[1:]:
-            done = sum(step.name in guesses for step in chapter.steps)
+            done = sum(step.name in answered for step in chapter.steps)
             with st.container(border=True, gap="xsmall", height="stretch"):
                 st.subheader(f"{chapter.icon} {chapter.title}", anchor=False)
                 st.markdown(chapter.summary)

@@ -5,19 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from knn_core.export import to_csv
-from knn_ui.charts.figure import config
+from knn_ui.charts.figure import Figure, config, to_json, to_plotly
 from knn_ui.parts import markup
 from knn_ui.session import state
+from knn_ui.session.replay import drawn_once
 from knn_ui.wording.text import md
 
 _SENTENCE_END = re.compile(r"(?<=[.?!]) (?![^“]*”)")  # but not inside a quoted name
 _MOST_ROWS, _MOST_COLUMNS = 100, 70
 
 
+@drawn_once
 def lead(*sentences: str, key: str = "") -> None:
     """What the result means, in plain text. Its first sentence is the answer, and stands out."""
     with st.container(key=f"lead{key}", gap=None):
@@ -25,19 +26,45 @@ def lead(*sentences: str, key: str = "") -> None:
             st.markdown(md(part))
 
 
+@drawn_once
 def note(*sentences: str) -> None:
     st.caption(md(" ".join(sentences)))
 
 
-def chart(figure: go.Figure, name: str, numbers: Callable[[], pd.DataFrame] | None = None) -> None:
+def chart(figure: Figure, name: str, numbers: Callable[[], pd.DataFrame] | None = None) -> None:
     """`name` says what it shows, for screen readers and for the file of its `numbers`."""
-    if state.settings().projector:
+    _chart(to_json(figure), name, state.settings().projector, state.settings().pictures)
+    if numbers:
+        download("This table as CSV", name, numbers)
+
+
+@drawn_once
+def _chart(described: bytes, name: str, projector: bool, pictures: str) -> None:
+    figure = to_plotly(described)
+    if projector:
         large = {"size": 17}
         axis = {"tickfont": large, "title": {"font": large}}
         figure.update_layout(font=large, legend={"font": large}, xaxis=axis, yaxis=axis)
-    st.plotly_chart(figure, config=config(name, state.settings().pictures), key=f"chart {name}", alt=name)
-    if numbers:
-        download("This table as CSV", name, numbers)
+    st.plotly_chart(figure, config=config(name, pictures), key=f"chart {name}", alt=name)
+
+
+def panel(title: str, key: str, fill: Callable[[], None]) -> None:
+    """An expander that is filled only while it is open."""
+    if state.is_open(key):
+        with st.expander(title, key=key, on_change="rerun"):
+            fill()
+    else:
+        _shut_panel(title, key)
+
+
+@drawn_once
+def _shut_panel(title: str, key: str) -> None:
+    st.expander(title, key=key, on_change="rerun")
+
+
+@drawn_once
+def html(body: str) -> None:
+    st.html(body)
 
 
 def download(label: str, name: str, numbers: Callable[[], pd.DataFrame]) -> None:
@@ -54,6 +81,6 @@ def file_button(label: str, content: Callable[[], bytes], file: str) -> None:
 def table(frame: pd.DataFrame, name: str, *, scores: Sequence[str] = ()) -> None:
     """`scores` are columns to show to four decimals."""
     shown = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
-    st.html(markup.table(shown, name, scores))
+    html(markup.table(shown, name, scores))
     if shown.shape != frame.shape:
         note(f"Showing {len(shown):,} of {len(frame):,} rows and {shown.shape[1]:,} of {frame.shape[1]:,} columns.")

@@ -8,7 +8,6 @@ from typing import Any
 
 import jinja2
 import pandas as pd
-import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
@@ -16,7 +15,7 @@ import knn_core as knn
 from knn_core.evaluation import classes
 from knn_core.splits import findings_under
 from knn_ui.charts import verdict as charts
-from knn_ui.charts.figure import config
+from knn_ui.charts.figure import Figure, config, to_json, to_plotly
 from knn_ui.charts.k_curve import KCurves, k_curve
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import markup
@@ -41,9 +40,9 @@ def build(lab: Lab) -> str:
     is_test, sweep, curves = lab.settings.reveal, lab.sweep(), _exact_part(k_curves(lab))
     result = lab.evaluation() if is_test else lab.validation()
 
-    def chart(figure: go.Figure) -> Markup:
+    def chart(figure: Figure) -> Markup:
         look = {"include_plotlyjs": False, "full_html": False, "div_id": f"chart{next(numbers)}", "validate": False}
-        return Markup(figure.to_html(config("chart") | {"displayModeBar": False}, **look))
+        return Markup(to_plotly(to_json(figure)).to_html(config("chart") | {"displayModeBar": False}, **look))
 
     return _PAGE.render(
         lab=lab,

@@ -7,6 +7,7 @@ from knn_ui.server.arrivals import RoomForUploads
 from knn_ui.server.cookie import OwnerCookie
 from knn_ui.server.health import HonestHealth
 from knn_ui.server.origins import OwnOriginsOnly
+from knn_ui.server.packed import MapsAsPacked
 from knn_ui.server.policy import BrowserPolicy
 
 
@@ -16,4 +17,7 @@ def apologise(error: Exception) -> bool:
     return True
 
 
-MIDDLEWARE = [Middleware(each) for each in (OwnOriginsOnly, BrowserPolicy, HonestHealth, OwnerCookie, RoomForUploads)]
+MIDDLEWARE = [
+    Middleware(each)
+    for each in (OwnOriginsOnly, BrowserPolicy, HonestHealth, OwnerCookie, RoomForUploads, MapsAsPacked)
+]

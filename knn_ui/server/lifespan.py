@@ -15,6 +15,7 @@ from knn_ui.server import startup
 @asynccontextmanager
 async def serve(_: object) -> AsyncIterator[None]:
     internals.keep_uploads_in_memory()
+    internals.send_in_batches()
     internals.send_without_delay(st.get_option("server.port"))
     sys.setswitchinterval(0.001)  # or else computing threads keep quick requests waiting
     startup.begin()

@@ -11,6 +11,7 @@ import time
 import streamlit as st
 
 _FIRST_PAGE_SECONDS = 1  # the first visitor has the machine to themselves for this long
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # a run makes thousands that soon go by themselves
 
 ready, compiling, failed = threading.Event(), threading.Event(), threading.Event()
 ready.set()  # nobody waits unless a server has begun to get ready
@@ -39,6 +40,7 @@ def _get_ready() -> None:
         logging.getLogger(__name__).exception("k-NN Lab could not start.")
     finally:
         gc.freeze()  # later collections skip all that was made so far
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         ready.set()
     if not failed.is_set():

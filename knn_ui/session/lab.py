@@ -83,7 +83,7 @@ class Lab:
     def setup(self) -> tuple[Dataset, ModelSpec, SplitPlan]:
         return self.data, self.spec, self.plan
 
-    @property
+    @cached_property
     def sizes(self) -> tuple[int, int]:
         """Of the training rows and the test rows."""
         return compute(count_rows, self.data, self.plan)

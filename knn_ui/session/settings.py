@@ -5,6 +5,7 @@ A setting declared here is in the address, in links and in project files under i
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
@@ -261,14 +262,21 @@ class Settings:
     # Predict
     predict: str = setting("row", "Show", {"row": "One row", "file": "File", "code": "Code and report"}, page="predict")
 
+    @cached_property
+    def by_name(self) -> dict[str, Any]:
+        """The value of every option."""
+        values = vars(self.plan) | vars(self.spec) | vars(self)
+        return {name: values[name] for name in OPTIONS}
+
     def get(self, name: str) -> Any:
-        return getattr(next(part for part in (self, self.spec, self.plan) if hasattr(part, name)), name)
+        return self.by_name[name]
 
     def set(self, **values: Any) -> "Settings":
         """Names of the model's and the split's fields reach those."""
         spec = {name: values.pop(name) for name in list(values) if hasattr(self.spec, name)}
         plan = {name: values.pop(name) for name in list(values) if hasattr(self.plan, name)}
-        return replace(self, **{"spec": replace(self.spec, **spec), "plan": replace(self.plan, **plan), **values})
+        parts = {name: replace(getattr(self, name), **own) for name, own in (("spec", spec), ("plan", plan)) if own}
+        return replace(self, **parts | values)
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings) if each.metadata}

@@ -58,6 +58,9 @@ class Source:
         return replace(self, content=None)
 
 
+_BUILT_IN = {key: Source(key).title for key in (*SAMPLES, *SHAPES)}
+
+
 class GoneError(KnnError):
     """The data that was asked for is not on this server, or not this browser's."""
 
@@ -74,7 +77,7 @@ def teacher_files() -> dict[str, Path]:
 
 
 def shared_titles() -> dict[str, str]:
-    return {key: Source(key).title for key in (*teacher_files(), *SAMPLES, *SHAPES)}
+    return {key: Source(key).title for key in teacher_files()} | _BUILT_IN
 
 
 def version_of(key: str) -> int:

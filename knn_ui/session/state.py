@@ -2,7 +2,9 @@
 
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +17,7 @@ from knn_ui.session import identity
 from knn_ui.session.links import Link
 from knn_ui.session.owners import Owner, Work, owner_of
 from knn_ui.session.released_links import Query
-from knn_ui.session.settings import OPTIONS, Settings
+from knn_ui.session.settings import Settings
 from knn_ui.session.sources import Source
 
 
@@ -102,8 +104,15 @@ class Visit:
     @property
     def changes(self) -> dict[str, Any]:
         """The settings that are not where the dataset starts."""
-        values = {name: self.settings.get(name) for name in OPTIONS}
-        return {name: value for name, value in values.items() if name in self.stated or value != self.start.get(name)}
+        now, start = self.settings.by_name, self.start.by_name
+        return {name: value for name, value in now.items() if name in self.stated or value != start[name]}
+
+    @property
+    def has_own_data(self) -> bool:
+        """Whether there is anything for Forget to free."""
+        owner = self.owner
+        sources = self.source, *(work.source for work in list(owner.works.values()))
+        return bool(owner.uploads or owner.sketch.points or any(each.is_private and each.name for each in sources))
 
     @property
     def link(self) -> Link:
@@ -138,15 +147,33 @@ def _searches(settings: Settings) -> tuple[object, ...]:
 
 sessions: set[str] = set()  # for the janitor, since Streamlit drops some without a word
 _visits: weakref.WeakValueDictionary[int, Visit] = weakref.WeakValueDictionary()
+_of_this_run: ContextVar[Visit] = ContextVar("visit")  # each run has a thread of its own
+_is_unseen = ContextVar("is_unseen", default=False)
 
 
 def visit() -> Visit:
+    assert not _is_unseen.get(), "What is drawn for every visitor may not depend on this one."
+    return _of_this_run.get(None) or _from_the_session()
+
+
+@contextmanager
+def unseen() -> Iterator[Visit]:
+    """In this block, to ask for the visit is an error."""
+    token = _is_unseen.set(True)
+    try:
+        yield _from_the_session()
+    finally:
+        _is_unseen.reset(token)
+
+
+def _from_the_session() -> Visit:
     if "visit" not in st.session_state:
         secret = identity.secret_for(st.context.cookies.get(identity.COOKIE))
         st.session_state["visit"] = new = Visit(internals.session_id(), secret)
         _visits[id(new)] = new
         sessions.add(new.session)
     current: Visit = st.session_state["visit"]
+    _of_this_run.set(current)
     return current
 
 
@@ -166,6 +193,11 @@ def bind(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, 
 
 def listen(key: str, on_change: Callable[[Any], object]) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def is_open(*panels: str) -> bool:
+    """Whether any popover or expander with one of these keys is."""
+    return any(st.session_state.get(key) for key in panels)
 
 
 def stop_if_stale() -> None:

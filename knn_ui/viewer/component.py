@@ -67,7 +67,7 @@ def show(
 ) -> None:
     """`hint` says what a click does; without one, the map takes no clicks."""
     # A picture is fetched once, by its address, and so is not sent again with every rerun.
-    urls = [internals.serve_bytes(each.picture.blob, f"{key}.{i}") for i, each in enumerate(panels)]
+    urls = [internals.serve_bytes(each.picture.blob, each.picture.id, f"{key}.{i}") for i, each in enumerate(panels)]
     data = describe(panels, urls, k, reveal=reveal)
     data |= {"hint": hint, "scale": 1.35 if state.settings().projector else 1}
     listener = state.listen(key, lambda value: _replay(value["events"], on_event))

@@ -14,6 +14,7 @@ from knn_ui.session import identity
 from knn_ui.session.settings import OPTIONS
 
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
+LABELLERS = {}  # AppTest learns a menu's format_func as it is built, which may have been for another visitor
 TABS = {
     "data": [{}],
     "boundary": [{"boundary": "map"}, *({"boundary": "side", "pair": pair} for pair in OPTIONS["pair"].choices)],

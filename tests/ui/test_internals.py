@@ -42,8 +42,8 @@ def test_ending_a_session_frees_its_uploads_and_pictures(monkeypatch):
         runtime = Runtime(RuntimeConfig(str(ROOT / "app.py"), media_file_storage=media, uploaded_file_manager=uploads))
         await runtime.start()
         session = runtime.connect_session(mock.Mock(), {})
-        monkeypatch.setattr("streamlit.runtime.media_file_manager._get_session_id", lambda: session)
-        picture = internals.serve_bytes(b"picture", "map").rpartition("/")[2]
+        monkeypatch.setattr(internals, "session_id", lambda: session)
+        picture = internals.serve_bytes(b"picture", "digest", "map").rpartition("/")[2]
         uploads.add_file(session, UploadedFileRec("file", "a.csv", "text/csv", b"a,b"))
         assert internals.is_connected(session) and media.get_file(picture) and uploads.get_files(session, ["file"])
         runtime.disconnect_session(session)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from knn_ui.jobs import cache
-from knn_ui.session import loading
+from knn_ui.session import loading, replay
 from knn_ui.session.settings import OPTIONS, Settings
 from knn_ui.session.sources import Source
 from tests.ui.driving import (
@@ -87,6 +87,7 @@ def test_a_reload_a_link_and_a_project_give_the_same_figures_at_every_step(seed,
         with monkeypatch.context() as another_server:  # its empty caches also show up a stale result
             another_server.setattr(cache, "_shared", cache.Store(100 * cache.MB))
             another_server.setattr(cache, "_private", cache.Store(100 * cache.MB))
+            another_server.setattr(replay, "_kept", cache.Store(0))
             room = open_page("data", data="upload", projector=int(tab.settings.projector))
             opened = go(upload(room, "saved.knnlab", saved), page)
             assert figures(opened) == shown, test.query_params

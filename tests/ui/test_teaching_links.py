@@ -71,7 +71,7 @@ def test_a_link_opens_on_what_it_names(name, monkeypatch, tmp_path):
         shutil.copy(file, tmp_path)
         monkeypatch.setenv("KNN_LAB_DATA", str(tmp_path))
     pictures = {}
-    monkeypatch.setattr(internals, "serve_bytes", lambda blob, key: pictures.update({key: blob}) or key)
+    monkeypatch.setattr(internals, "serve_bytes", lambda blob, _, key: pictures.update({key: blob}) or key)
     test = open_page(page, **query)
     assert not test.error and not [each.value for each in test.warning if "link" in each.value]
     parts = [text(test), *(each.value for each in test.sidebar.caption), *(each.label for each in test.toggle)]

@@ -9,6 +9,7 @@ from knn_core.evaluation.extrapolation import extrapolation
 from knn_core.loading.simulation import Simulation
 from knn_ui.charts import noise as noise_charts
 from knn_ui.charts import verdict as verdict_charts
+from knn_ui.charts.figure import with_layout
 from knn_ui.jobs.cache import compute
 from knn_ui.lesson import datasets
 from knn_ui.lesson.step import Answer, Chapter, Step, band, plain, settings
@@ -85,7 +86,8 @@ class Amounts(Step):
     def after(self, lab: Lab) -> None:
         found, linear = compute(extrapolation, *lab.setup, lab.k), lab.task.rivals["linear"].capitalize()
         chart = verdict_charts.beyond_the_data(found, lab.data.target, linear)
-        blocks.chart(chart.update_layout(xaxis_title_text=found.feature), "Predictions beyond the data")
+        across = chart["layout"]["xaxis"] | {"title": {"text": found.feature}}
+        blocks.chart(with_layout(chart, xaxis=across), "Predictions beyond the data")
         super().after(lab)
 
 
@@ -119,9 +121,9 @@ class Dimensions(Step):
         found, distances, scores = curse(lab), *st.columns(2)
         last, linear = len(found.features) - 1, lab.task.rivals["linear"]
         with distances:
-            blocks.chart(noise_charts.distance_histograms(found, last).update_layout(height=460), "Distances")
+            blocks.chart(with_layout(noise_charts.distance_histograms(found, last), height=460), "Distances")
         with scores:
-            blocks.chart(noise_charts.race(found, last, linear).update_layout(height=460), "Score against features")
+            blocks.chart(with_layout(noise_charts.race(found, last, linear), height=460), "Score against features")
 
 
 class Shuffling(Step):

@@ -3,14 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from knn_core import Comparison
+from knn_core import Comparison, Dataset, ModelSpec, SplitPlan
 from knn_core.evaluation import features
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
+from knn_ui.jobs.needs import searches_nothing
 from knn_ui.parts import blocks, markup
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
 from knn_ui.session.lab import Lab
+from knn_ui.session.replay import drawn_once
 from knn_ui.wording import compare
 from knn_ui.wording.text import md
 
@@ -60,6 +62,16 @@ def distance_shares(lab: Lab) -> pd.DataFrame:
 
 def show_distance_shares(lab: Lab) -> None:
     shares = distance_shares(lab)
-    for column, meters in zip(st.columns([4, 3], gap="large"), markup.scaling_meters(shares), strict=True):
-        column.html(meters)
+    _side_by_side(*compute(_meters, *lab.setup))
     blocks.download("This table as CSV", "Range and share of the distance", lambda: shares)
+
+
+@searches_nothing
+def _meters(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> tuple[str, str]:
+    return markup.scaling_meters(compute(features.distance_shares, data, spec, plan))
+
+
+@drawn_once
+def _side_by_side(*meters: str) -> None:
+    for column, each in zip(st.columns([4, 3], gap="large"), meters, strict=True):
+        column.html(each)

@@ -1,10 +1,10 @@
 """The score against k, for the page, the lesson and the report."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from knn_core.evaluation.ends import WholeRange, exact_reach, far_scores
 from knn_core.evaluation.fresh import true_scores
+from knn_ui.charts.figure import Figure
 from knn_ui.charts.k_curve import KCurves, k_curve
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
@@ -27,7 +27,7 @@ def k_curves(lab: Lab) -> KCurves:
     )
 
 
-def k_chart(lab: Lab) -> go.Figure:
+def k_chart(lab: Lab) -> Figure:
     return k_curve(k_curves(lab), lab.k, as_error=lab.settings.k_axis == "inverse")
 
 

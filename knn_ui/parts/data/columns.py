@@ -6,14 +6,16 @@ import streamlit as st
 from knn_core import Dataset
 from knn_core.data import KINDS
 from knn_ui.jobs.cache import compute
-from knn_ui.parts import markup
+from knn_ui.parts import blocks, markup
 from knn_ui.session import loading, state
+from knn_ui.session.replay import drawn_once
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
 def show_columns(data: Dataset) -> None:
-    st.container(key="columns").html(compute(_table, data))
+    with st.container(key="columns"):
+        blocks.html(compute(_table, data))
     _left_out_menu(data)
     _column_controls(data)
 
@@ -29,6 +31,7 @@ def _sparkline(counts: list[int]) -> str:
     return "".join(_BLOCKS[-(-8 * count // max(counts))] for count in counts)
 
 
+@drawn_once
 def _left_out_menu(data: Dataset) -> None:
     names, used = [name for name in data.columns if name != data.target], set(data.features)
     left_out = [name for name in names if name not in used]

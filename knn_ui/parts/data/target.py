@@ -6,10 +6,12 @@ from knn_core import Dataset
 from knn_core.data import Choices
 from knn_ui.parts import blocks
 from knn_ui.session import loading, state
+from knn_ui.session.replay import drawn_once
 from knn_ui.wording import question
 from knn_ui.wording.text import md
 
 
+@drawn_once
 def target_menu(choices: Choices, names: tuple[str, ...], shown: str | None, label: str = "Target") -> None:
     def choose(name: str) -> None:
         loading.choose(choices.with_target(name))

@@ -8,8 +8,7 @@ from knn_core import Dataset
 from knn_core.maps.explain import Explanation
 from knn_ui.parts import blocks, markup
 from knn_ui.parts.map import images
-from knn_ui.parts.map.row_form import row_form
-from knn_ui.session import state
+from knn_ui.parts.map.row_form import edits_of, row_form
 from knn_ui.wording import map_words
 
 
@@ -32,16 +31,14 @@ def inspect(
         "They are shown in the file's own units.",
         "A vote share is not a probability." if data.classes else "",
     )
-    if what_if and (editor := st.expander("What if the values were different?", key="what_if", on_change="rerun")).open:
-        with editor:
-            _what_if(why)
+    if what_if:
+        blocks.panel("What if the values were different?", "what_if", lambda: _what_if(why))
 
 
 def _what_if(why: Explanation) -> None:
-    data, key = why.model.data, f"what if {hash(why.values.tobytes())}"
+    data, form = why.model.data, f"what if {hash(why.values.tobytes())}"
     assert isinstance(data, Dataset)
-    edits = state.visit().drafts.setdefault(key, {})
-    typed = row_form(data, data.decode(why.values).iloc[0].to_dict(), key, typed=edits)
+    typed, edits = row_form(data, data.decode(why.values).iloc[0].to_dict(), form), edits_of(form)
     changed = why.with_values(np.where([name in edits for name in data.features], typed, why.values))
     blocks.lead(f"With these values: {map_words.answer(changed)}", key="_what_if")
     show_pictures(changed)

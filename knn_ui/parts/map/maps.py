@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -86,9 +87,8 @@ def live_map(
     if has_images := details and images.are_images(lab.data):
         pick = pick or Pick(int(picture.train_rows[0]))
     if pick:
-        why, origin, subject = _explain(lab, picture, pick)
-        brief = "The spot that you clicked" if pick.row is None else f"Line {lab.data.lines[pick.row]}"
-        shown = replace(shown, links=component.neighbour_links(picture, why, origin, pick.name or brief))
+        why, links, subject = compute(_explain, picture, pick, lab.settings.reveal)
+        shown = replace(shown, links=links)
     if has_images:
         with st.container(key="nearest_images"):
             inspector.show_pictures(why.at(min(lab.k, why.k, _MOST_PICTURED)))
@@ -128,13 +128,16 @@ def _picture(shown: Panel) -> MapPicture:
     return shown.picture
 
 
-def _explain(lab: Lab, picture: MapPicture, pick: Pick) -> tuple[Explanation, list[float], str]:
-    """By the model that is pictured, for the largest k."""
+def _explain(picture: MapPicture, pick: Pick, reveal: bool) -> tuple[Explanation, dict[str, Any], str]:
+    """By the model that is pictured, for the largest k; with the lines to draw, and what was asked about."""
     painter, k = picture.painter, picture.ks[-1]
     which = " This is the refitted model's answer." * painter.refit
     if pick.row is None:
         assert pick.spot is not None
-        return explain_spot(painter, *pick.spot, k), list(pick.spot), map_words.about_spot(painter) + which
-    origin = painter.view.place_rows(np.array([pick.row]))[0].tolist()
-    subject = map_words.about_row(painter.model, pick.row, lab.settings.reveal)
-    return explain_row(painter.model, pick.row, k), origin, subject + which
+        why, origin = explain_spot(painter, *pick.spot, k), list(pick.spot)
+        brief, subject = "The spot that you clicked", map_words.about_spot(painter)
+    else:
+        why, origin = explain_row(painter.model, pick.row, k), painter.view.place_rows(np.array([pick.row]))[0].tolist()
+        brief = f"Line {painter.model.data.lines[pick.row]}"
+        subject = map_words.about_row(painter.model, pick.row, reveal)
+    return why, component.neighbour_links(picture, why, origin, pick.name or brief), subject + which

@@ -1,6 +1,7 @@
 """Fields for one row of features."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,40 +12,59 @@ from knn_core import Dataset
 from knn_core.arrays import Floats
 from knn_core.loading import row_from_values
 from knn_ui.session import state
+from knn_ui.session.replay import drawn_once
 from knn_ui.wording.text import md
 
+NEW_ROW = "new row"
 _MOST_FIELDS = 32
 
 
-def row_form(data: Dataset, start: Mapping[str, Any], key: str, *, typed: dict[str, str] | None = None) -> Floats:
-    """The row as edited. An empty field is a gap. Edits are kept in `typed`, by default for as long as the tab."""
-    key = f"{key} {data.digest[:12]}"
-    edits = state.visit().drafts.setdefault(key, {}) if typed is None else typed
+def edits_of(form: str) -> dict[str, str]:
+    """What was typed, by feature. Only that of NEW_ROW is kept in links."""
+    return state.visit().row if form == NEW_ROW else state.visit().drafts.setdefault(form, {})
+
+
+def row_form(data: Dataset, start: Mapping[str, Any], form: str) -> Floats:
+    """The row as edited. An empty field is a gap."""
+    key, edits = f"{form} {data.digest[:12]}", edits_of(form)
     values = {name: None if pd.isna(value) else value for name, value in start.items()}
     values |= {name: text or None for name, text in edits.items() if name in values}
     names = list(data.features)
     if len(names) > _MOST_FIELDS:
         first = [name for at, name in enumerate(names) if at < 8 or name in edits]
         names = st.multiselect("Features to edit; the others keep their values", names, first, key=f"{key} names")
-    with st.grid(5, min_column_width=150):
-        for name in names:
-            values[name] = _field(data, name, values[name], f"{key} {name}", edits)
-    return row_from_values(data, values)
+    shown = {name: _fit_for_its_field(data, name, values[name]) for name in names}
+    _fields(data, tuple(shown.items()), form, key)
+    return row_from_values(data, values | {name: None if value == "" else value for name, value in shown.items()})
 
 
-def _field(data: Dataset, name: str, value: Any, key: str, edits: dict[str, str]) -> Any:
-    def showing(shown: Any) -> dict[str, Any]:
-        return state.bind(key, shown, lambda new: edits.update({name: "" if new is None else _text(new)}))
-
-    label, categories = md(name), data.categories[data.features.index(name)]
-    if categories:
-        bound = showing(value if value in categories else "")
-        return st.selectbox(label, [*categories, ""], format_func=lambda each: each or "(missing)", **bound) or None
+def _fit_for_its_field(data: Dataset, name: str, value: Any) -> str | float | None:
+    """A link can hold any text."""
+    if categories := data.categories[data.features.index(name)]:
+        return str(value) if value in categories else ""
     if data.schema[name].kind == "date":
-        return st.text_input(label, **showing("" if value is None else str(value)))
-    number = pd.to_numeric(value, errors="coerce")  # a link can hold any text
-    bound = showing(float(number) if np.isfinite(number) else None)
-    return st.number_input(label, value=None, step=_step(data, name), format="%.15g", placeholder="missing", **bound)
+        return "" if value is None else str(value)
+    number = pd.to_numeric(value, errors="coerce")
+    return float(number) if np.isfinite(number) else None
+
+
+@drawn_once
+def _fields(data: Dataset, values: tuple[tuple[str, Any], ...], form: str, key: str) -> None:
+    with st.grid(5, min_column_width=150):
+        for name, value in values:
+            label, bound = md(name), state.bind(f"{key} {name}", value, partial(_keep, form, name))
+            if categories := data.categories[data.features.index(name)]:
+                st.selectbox(label, [*categories, ""], format_func=lambda each: each or "(missing)", **bound)
+            elif data.schema[name].kind == "date":
+                st.text_input(label, **bound)
+            else:
+                st.number_input(
+                    label, value=None, step=_step(data, name), format="%.15g", placeholder="missing", **bound
+                )
+
+
+def _keep(form: str, name: str, value: object) -> None:
+    edits_of(form)[name] = "" if value is None else _text(value)
 
 
 def _step(data: Dataset, name: str) -> float:

@@ -1,12 +1,12 @@
 """The verdict on a model: its score beside its rivals', and the checklist."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 import knn_core as knn
 from knn_core.evaluation import checklist
 from knn_core.evaluation.baselines import Baselines
 from knn_ui.charts import verdict as charts
+from knn_ui.charts.figure import Figure
 from knn_ui.parts import blocks
 from knn_ui.parts.compare.attempts import pin_button
 from knn_ui.parts.estimate import affordable
@@ -54,7 +54,7 @@ def headline(lab: Lab) -> str:
     return verdict.by_cv(lab.sweep(), lab.k, _rivals(lab))
 
 
-def score_chart(lab: Lab) -> go.Figure:
+def score_chart(lab: Lab) -> Figure:
     sweep, rivals, names = lab.test_sweep() if lab.settings.reveal else lab.sweep(), _rivals(lab), lab.task.rivals
     scores = {"k-NN": sweep.score_at(sweep.capped(lab.k))}
     if rivals:
