@@ -18,10 +18,13 @@ from knn_ui.session.settings import OPTIONS
 from tools.serving import serve
 from tools.visitor import NO_XSRF, visitor
 
+COLUMNS = "Data", "Upload", "Median page", "Slowest answer", "Slowest page", "Slowest, cached", "Peak memory"
 TOUR = {
-    page: list(OPTIONS[page].choices or ())
+    f"{page}: {tab}": (page, {page: tab})
     for page in ("boundary", "choose_k", "compare", "noise", "verdict", "predict")
-}
+    for tab in OPTIONS[page].choices or ()
+    if tab != "sketch"
+} | {"verdict, revealed": ("verdict", {"reveal": "1"})}
 
 
 def numbers(rows: int, features: int, classes: int = 3) -> pd.DataFrame:
@@ -79,37 +82,33 @@ SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
 } | ({"Fashion-MNIST, 42,000 × 784": lambda: pictures(42_000)} if FASHION_MNIST.exists() else {})
 
 
-async def tour(url: str, content: bytes) -> tuple[float, dict[str, float], float]:
-    cold, cached = {}, []
+async def tour(url: str, content: bytes) -> tuple[float, dict[str, float], dict[str, float], float]:
+    """Seconds for the upload; to each tab's answer, and to its end; and for the slowest tab the second time."""
+    answers, cold, cached = {}, {}, []
     async with visitor(url) as analyst:
         await analyst.open("")
-        await asyncio.sleep(3)  # the warm-up ends
+        await asyncio.sleep(6)  # the warm-up ends
         upload = await analyst.upload(content)
         start = dict(parse_qsl(analyst.address))
-        for page, tabs in TOUR.items():
-            for tab in (tab for tab in tabs if tab != "sketch"):
-                cold[f"{page}: {tab}"] = await analyst.open(page, **start | {page: tab})
-                cached.append(await analyst.open(page))
-        cold["verdict, revealed"] = await analyst.open("verdict", **start | {"reveal": "1"})
-    return upload, cold, max(cached)
+        for name, (page, settings) in TOUR.items():
+            cold[name], answers[name] = await analyst.open(page, **start | settings), analyst.answered_after
+            cached.append(await analyst.open(page))
+    return upload, answers, cold, max(cached)
+
+
+def slowest(times: dict[str, float]) -> str:
+    name = max(times, key=times.__getitem__)
+    return f"{seconds(times[name])} ({name})"
 
 
 def survey(names: list[str]) -> None:
-    heading("Every page and tab", "Data", "Upload", "Median, cold", "Slowest, cold", "Slowest, cached", "Peak memory")
+    heading("Every page and tab", *COLUMNS)
     for name in names:
         with serve(NO_XSRF) as server:
-            upload, cold, cached = asyncio.run(tour(server.url, as_csv(SHAPES[name]())))
+            upload, answers, cold, cached = asyncio.run(tour(server.url, as_csv(SHAPES[name]())))
             memory = peak_megabytes(server.pid)
-        slowest = max(cold, key=cold.__getitem__)
-        median = float(np.median(list(cold.values())))
-        row(
-            name,
-            seconds(upload),
-            seconds(median),
-            f"{seconds(cold[slowest])} ({slowest})",
-            seconds(cached),
-            f"{memory:,.0f} MB",
-        )
+        median = seconds(float(np.median(list(cold.values()))))
+        row(name, seconds(upload), median, slowest(answers), slowest(cold), seconds(cached), f"{memory:,.0f} MB")
         print({step: round(time, 2) for step, time in cold.items()}, file=sys.stderr)
 
 

@@ -91,7 +91,7 @@ else:
         if can_refit:
             control("refit")
     lab = lab.set(refit=lab.settings.refit and can_refit)
-    lab = affordable(lab, "map", all_training_rows=True)
+    lab = affordable(lab, "map")
     if tab == "map":
         maps.live_map(lab, "map", picked=maps.pick_of_line(lab, lab.settings.line))
     else:

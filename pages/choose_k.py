@@ -53,7 +53,7 @@ def best_k(whole: Lab) -> None:
         blocks.note(words.against_the_truth(lab.measure, found.fresh, sweep.best_k, lab.data.truth))
     if lab.k <= len(lab.data.classes):
         st.warning(f"k = {lab.k} is no larger than the number of classes, so each neighbour could vote differently.")
-    is_quick = not (lab.spec.learns or lab.split.splitter.forward or whole.estimate(WORK["luck"]))
+    is_quick = not (lab.spec.learns or lab.split.splitter.forward) and whole.estimate(WORK["luck"]).is_exact
     if lab.settings.reveal and is_quick:
         blocks.note(words.split_luck(split_luck(lab), lab.measure, "test rows"))
 

@@ -29,6 +29,7 @@ class Visitor:
         self._fetched: set[str] = set()
         self._expanders: dict[str, str] = {}
         self.elements: list[Any] = []  # of the last run
+        self.answered_after = 0.0  # seconds, likewise
         self._in_main: list[Any] = []  # those that are not in the sidebar
 
     async def open(self, page: str, *widgets: WidgetState, **query: object) -> float:
@@ -38,7 +39,7 @@ class Visitor:
         message.rerun_script.query_string = self.address = urlencode(query, doseq=True) or self.address
         message.rerun_script.widget_states.widgets.extend(widgets)
         await self._socket.send(message.SerializeToString())
-        await self._read_run()
+        self.answered_after = await self._read_run() - start
         for component in self.find("bidi_component"):
             for path in {"media/" + part.split('"')[0] for part in component.json.split('"media/')[1:]} - self._fetched:
                 await asyncio.to_thread(lambda path=path: urllib.request.urlopen(f"{self._url}/{path}").read())
@@ -97,7 +98,9 @@ class Visitor:
     def find(self, kind: str) -> list[Any]:
         return [getattr(element, kind) for element in self.elements if element.WhichOneof("type") == kind]
 
-    async def _read_run(self) -> None:
+    async def _read_run(self) -> float:
+        """Returns when the answer came: the first bold sentence, or else the page's end."""
+        answered_at, lead = 0.0, None
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 300))
             kind = reply.WhichOneof("type")
@@ -109,10 +112,14 @@ class Visitor:
                 self.elements.append(reply.delta.new_element)
                 if reply.metadata.delta_path[0] == 0:
                     self._in_main.append(reply.delta.new_element)
+                if reply.delta.add_block.id.endswith("-lead"):
+                    lead = list(reply.metadata.delta_path)
+                elif not answered_at and reply.metadata.delta_path[:-1] == lead:
+                    answered_at = time.perf_counter()
                 expander = reply.delta.add_block.expandable
                 self._expanders[expander.label] = expander.id
             elif kind == "script_finished" and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
-                return
+                return answered_at or time.perf_counter()
 
 
 @asynccontextmanager

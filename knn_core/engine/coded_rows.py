@@ -60,9 +60,10 @@ class CodedRows(NDArrayOperatorsMixin):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         will_need(len(self) * len(self.owners) * _BYTES_LAID_OUT)
-        is_filled = self.values != 0
-        array = np.where(is_filled[:, self.owners], 0, self.unseen) if self.unseen.any() else np.zeros(self.shape)
-        array[is_filled.nonzero()[0], self.columns[is_filled]] = self.values[is_filled]
+        array = np.zeros(self.shape)
+        np.put_along_axis(array, self.columns, self.values, axis=1)
+        if self.unseen.any():
+            np.copyto(array, self.unseen, where=(self.values == 0)[:, self.owners])
         return np.asarray(array, dtype, order="C")
 
     def __getattr__(self, name: str) -> Any:

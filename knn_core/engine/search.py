@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen, kernel_input
+from knn_core.engine import pool
 from knn_core.engine.coded_rows import CodedRows
 from knn_core.engine.coded_search import CodedSearcher
 from knn_core.engine.distance import measure_lengths
+from knn_core.engine.jit import kernel
 from knn_core.engine.searcher import Searcher
 from knn_core.errors import KnnError, require_choice
 
@@ -169,9 +171,20 @@ def _as_table(values: ArrayLike, what: str) -> Floats:
 
 
 def _largest_in(table: Floats, what: str) -> float:
-    largest = float(max(table.max(initial=0), -table.min(initial=0)))
+    values = table.reshape(-1).view(np.int64)
+    bits = max(pool.run_blocks(lambda part: _largest_bits(values[part]), len(values), cost=10))
+    largest = float(np.int64(bits).view(np.float64))
     if not largest <= _LARGEST_VALUE:
         raise KnnError(f"The {what} hold a gap, or a value beyond ±{_LARGEST_VALUE:g}. Fill or remove it.")
+    return largest
+
+
+@kernel
+def _largest_bits(values: Ints) -> int:
+    """Without their signs, floats are in the order of their bits, and a gap comes last."""
+    largest = 0
+    for i in range(len(values)):
+        largest = max(largest, values[i] & 0x7FFF_FFFF_FFFF_FFFF)
     return largest
 
 

@@ -1,15 +1,19 @@
 """Cuts work on large data down to a first estimate that arrives in seconds."""
 
+import math
 from dataclasses import dataclass, replace
 
 from knn_core.data.rows import Rows
+from knn_core.evaluation.baselines import rival_rows
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.features import MOST_SHUFFLES, repeats_for
-from knn_core.evaluation.uncertainty import sampling_margin
+from knn_core.spaces.learned import FOREST_ROWS, FOREST_TREES, NCA_ROWS
 from knn_core.spec import ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
+from knn_core.tasks.task import FOREST, TREE_ROWS
 
 SECONDS = 3.0
+_SLOW_SECONDS = 0.5
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
 _FEWEST_ROWS = 300
 
@@ -21,64 +25,72 @@ class Workload:
     searches: float = 1
     fits: float = 1  # of the preprocessing
     extra_columns: int = 0
+    learning: float = 1  # of the spec's own distance, if that is learned
+    learned_weights: float = 0  # whatever the spec
+    linear: float = 0  # of that rival
+    forest: float = 0
+    holds_all_rows: bool = False  # however long that takes; only the scored rows are sampled
+    is_routine: bool = False  # most pages need it, so it never waits behind the long experiments
 
     @classmethod
     def of_features(cls, data: Rows) -> "Workload":
         """Shuffling each, and keeping fewer."""
         shuffles = min(len(data.features), MOST_SHUFFLES)
-        return cls(10 + repeats_for(data) * shuffles, 40 + shuffles / 3)
+        return cls(10 + repeats_for(data) * shuffles, 40 + shuffles / 3, learning=10)
 
     @classmethod
     def of_noise(cls, kind: str, draws: int) -> "Workload":
         levels = NOISE_KINDS[kind].levels
         runs = 1 + (len(levels) - 1) * (0 if NOISE_KINDS[kind].spoils_targets_of else draws)
         junk = int(sum(levels) / (len(levels) - 1)) if kind == "junk_columns" else 0
-        return cls(runs, runs, junk)
+        return cls(runs, runs + len(levels), junk, learning=len(levels), linear=len(levels))
 
 
 WORK = {
-    "sweep": Workload(searches=2.3, fits=1.4),
-    "test": Workload(searches=1.3, fits=0.3),
+    "sweep": Workload(searches=2.5, fits=2.3, learning=2.3, linear=1, is_routine=True),
+    "test": Workload(searches=1.3, fits=0.3, learning=0.3, is_routine=True),
+    "map": Workload(searches=6, fits=1.2, learning=0, holds_all_rows=True, is_routine=True),
     "checklist": Workload(searches=20, fits=80),
-    "more data": Workload(searches=3, fits=3),
-    "dimensions": Workload(searches=8, fits=40, extra_columns=80),
-    "cures": Workload(searches=30, fits=150, extra_columns=86),
-    "luck": Workload(searches=45, fits=45),
-    "map": Workload(searches=6, fits=0),
-    "noise maps": Workload(searches=20, fits=10, extra_columns=100),
-    "leak": Workload(searches=2, fits=3),
-    "setup": Workload(searches=120, fits=60),
+    "more data": Workload(searches=3, fits=3, learning=3),
+    "dimensions": Workload(searches=8, fits=40, extra_columns=80, learning=0, linear=6),
+    "cures": Workload(searches=30, fits=150, extra_columns=86, learning=0, learned_weights=4),
+    "luck": Workload(searches=55, fits=55, learning=10),
+    "noise maps": Workload(searches=20, fits=10, extra_columns=100, learning=2.5),
+    "leak": Workload(searches=2, fits=3, learning=2),
+    "rivals": Workload(linear=1, forest=1),
+    "setup": Workload(searches=100, fits=50, learned_weights=1.5),
 }
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A plan that samples rows, and what that costs in certainty."""
+    """The plan that fits the time; it samples rows only if it must."""
 
     plan: SplitPlan
     train_rows: int  # of all_rows
     scored_rows: int
     all_rows: int
+    is_slow: bool = False
 
     @property
-    def margin(self) -> float:
-        """Of an accuracy, against the full run's, where the model holds all the training rows."""
-        return sampling_margin(self.scored_rows, self.all_rows)
+    def is_exact(self) -> bool:
+        return self.scored_rows == self.all_rows
 
 
-def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate | None:
-    """None where the full run is quick. The costs are a fixed model, so every machine samples alike."""
+def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate:
+    """The costs are a fixed model, so every machine samples alike."""
     everything = train = scored = len(split_rows(data, plan).train)
-    while _seconds(data, spec, plan, work, train, scored) > SECONDS and train > _FEWEST_ROWS:
+    while (seconds := _seconds(data, spec, plan, work, train, scored)) > SECONDS and train > _FEWEST_ROWS:
         if scored > _FEWEST_SCORED:
             scored = max(_FEWEST_SCORED, _round_down(scored))
         else:
             train = _round_down(train)
             scored = min(scored, train)
-    if scored == everything:
-        return None
-    sampled = replace(plan, max_train=train if train < everything else None, max_scored=scored)
-    return Estimate(sampled, train, scored, everything)
+    if work.holds_all_rows and train < everything:
+        train, scored = everything, min(scored, _FEWEST_SCORED // 2)
+    if scored < everything:
+        plan = replace(plan, max_train=train if train < everything else None, max_scored=scored)
+    return Estimate(plan, train, scored, everything, seconds > _SLOW_SECONDS and not work.is_routine)
 
 
 def _round_down(rows: int) -> int:
@@ -86,10 +98,26 @@ def _round_down(rows: int) -> int:
 
 
 def _seconds(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload, train: int, scored: int) -> float:
+    """On two cores."""
     columns = data.n_encoded + work.extra_columns
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds
     ties = 1 if None in data.categories else 2.5  # on categories alone, many rows need the exact distance
     searching = ties * scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 3e-6 + columns * 4e-8)
-    fitting = folds * train * (columns + 4) * 1.2e-8
-    return rounds * (work.searches * searching + work.fits * fitting)
+    fitting = work.fits * train * (columns + 4) * 0.7e-8 + _other_models(data, spec, work, train * 4 // 5, columns)
+    return rounds * (work.searches * searching + folds * fitting)
+
+
+def _other_models(data: Rows, spec: ModelSpec, work: Workload, rows: int, columns: int) -> float:
+    """Seconds for one fold of that many rows."""
+    classes, some_columns = max(1, len(data.classes)), math.sqrt(columns)
+
+    def trees(count: int, rows_each: int, columns_tried: float) -> float:
+        return count * (5e-4 + min(rows, rows_each) * (columns_tried + classes / 5 + 2) * 2.6e-7)
+
+    weights = trees(FOREST_TREES, FOREST_ROWS, some_columns)
+    learning = {"none": 0, "weights": weights, "nca": min(rows, NCA_ROWS) ** 2 * (200 + columns) * 1.2e-9}[spec.learn]
+    linear = min(rows, rival_rows(data, "linear")) * (columns + 30) * classes * 1.1e-8
+    tree_rows = min(TREE_ROWS, rival_rows(data, "forest"))
+    forest = trees(FOREST["n_estimators"], tree_rows, some_columns if data.classes else columns / 2)
+    return work.learning * learning + work.learned_weights * weights + work.linear * linear + work.forest * forest

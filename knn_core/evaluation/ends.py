@@ -33,7 +33,7 @@ class WholeRange:
 
 def exact_reach(split: Split, k_max: int) -> int:
     """`k_max`, or further where that is cheap."""
-    scored = sum(len(fold.score) for fold in split.folds)
+    scored = split.n_train_units if split.plan.max_scored else sum(len(fold.score) for fold in split.folds)
     return capped_k(max(k_max, min(_MOST_NEIGHBORS // scored, _LARGEST_EXACT)), split.folds)
 
 
@@ -52,8 +52,9 @@ def far_scores(
     def tally(fold: Fold) -> list[Tallies]:
         model, scored, tallies = fit_model(data, spec, fold.fit), fold.score[:_SCORED_A_FOLD], []
         points, shuffled = model.points_of(scored), np.random.default_rng(fold.batch).permutation(len(fold.fit))
+        by_class = shuffled[np.argsort(task.as_classes(model.targets)[shuffled], kind="stable")]
         for k in far_ks:
-            kept = _keeping_the_mix(shuffled, task.as_classes(model.targets), round(len(fold.fit) * reach / k))
+            kept = _keeping_the_mix(by_class, round(len(fold.fit) * reach / k))
             found = model.space.index(model.train[kept]).search(points, reach)
             tallies.append(task.tally(task.answer(found, model.targets[kept], reach), data.y[scored]))
         return tallies
@@ -67,7 +68,6 @@ def _spaced_out(start: int, end: int) -> Sequence[int]:
     return np.geomspace(start, end, steps + 1)[1:].round().astype(int).tolist()
 
 
-def _keeping_the_mix(shuffled: Ints, classes: Ints, count: int) -> Ints:
+def _keeping_the_mix(by_class: Ints, count: int) -> Ints:
     """That many of the places, with each class in its due share."""
-    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    return np.sort(by_class[(2 * np.arange(count) + 1) * len(shuffled) // (2 * count)])
+    return np.sort(by_class[(2 * np.arange(count) + 1) * len(by_class) // (2 * count)])

@@ -12,7 +12,7 @@ from knn_core.errors import KnnError
 from knn_core.evaluation.setups import GRID_K_MAX, SetupGrid, plain_setups, score_setups, score_the_picking
 from knn_core.records import Record
 from knn_core.spec import WEIGHTS, Learning, Metric, ModelSpec
-from knn_core.splits import SplitPlan, split_rows
+from knn_core.splits import Split, SplitPlan, split_rows
 from knn_core.tasks import MeasureName, task_of
 
 _INNER_FOLDS, _INNER_ROWS_SCORED = 3, 3000
@@ -28,7 +28,7 @@ class Recommendation(Record):
     score : float
         Its cross-validated score, which winning flatters.
     nested : float or None
-        The score when the pick is made afresh inside each fold; None where the rows are too few for that.
+        The score when the pick is made afresh inside each fold; None with too few rows, or `nested=False`.
     grid : SetupGrid
         Every set-up that was tried.
     """
@@ -62,6 +62,7 @@ def recommend(
     k_max: int = GRID_K_MAX,
     *,
     measure: MeasureName | None = None,
+    nested: bool = True,
 ) -> Recommendation:
     """Pick a scaling, a distance, a weighting and k by cross-validation, and say what the pick is worth.
 
@@ -69,6 +70,8 @@ def recommend(
     ----------
     data, spec, plan, k_max, measure
         As in `sweep_k`. The spec's other fields, such as `balance`, are kept.
+    nested : bool
+        Work out the nested score too, which is three quarters of the work.
 
     Returns
     -------
@@ -82,21 +85,34 @@ def recommend(
     >>> knn.evaluate(wine, best.spec, k=best.k).accuracy > 0.9
     True
     """
-    # Learning a distance for every row that is left out, or five times over, would take minutes.
-    split, judge = split_rows(data, replace(plan, scheme="kfold")), task_of(data).measure(measure)
-    specs = _candidates(data, replace(spec, learn="none", scaling="standard"))
+    first_part = 0.3 if nested else 1
+    with progress.stretch(0, first_part), one_blas_thread():
+        grid = score_setups(_in_k_folds(data, plan), _candidates(data, spec), k_max, task_of(data).measure(measure))
+    with progress.stretch(first_part, 1):
+        worth = worth_of_recommending(data, spec, plan, k_max, measure=measure) if nested else None
+    return Recommendation(*grid.ranking[0], worth, grid)
+
+
+@one_blas_thread()
+def worth_of_recommending(
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = GRID_K_MAX, *, measure: MeasureName | None = None
+) -> float | None:
+    """The nested score. None where a fold's rows are too few to be cut into folds again."""
+    split = _in_k_folds(data, plan)
     inner = replace(split.plan, folds=_INNER_FOLDS, max_scored=min(plan.max_scored or data.n_rows, _INNER_ROWS_SCORED))
-    with progress.stretch(0, 0.35), one_blas_thread():
-        grid = score_setups(split, specs, k_max, judge)
-    with progress.stretch(0.35, 1), one_blas_thread():
-        try:
-            nested = score_the_picking(split, inner, specs, k_max, judge)
-        except KnnError:  # a fold's rows are too few to be cut into folds again
-            nested = None
-    return Recommendation(*grid.ranking[0], nested, grid)
+    try:
+        return score_the_picking(split, inner, _candidates(data, spec), k_max, task_of(data).measure(measure))
+    except KnnError:
+        return None
+
+
+def _in_k_folds(data: Rows, plan: SplitPlan) -> Split:
+    """Learning a distance for every row that is left out, or five times over, would take minutes."""
+    return split_rows(data, replace(plan, scheme="kfold"))
 
 
 def _candidates(data: Rows, spec: ModelSpec) -> list[ModelSpec]:
+    spec = replace(spec, learn="none", scaling="standard")
     others: list[tuple[Learning, Metric]] = [("none", "gower")] if any(data.categories) else []
     if data.n_encoded > 1:
         others += [("weights", "euclidean"), ("weights", "manhattan")]

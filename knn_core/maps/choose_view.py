@@ -1,7 +1,7 @@
 """Makes the view that was asked for, or picks the simplest that is true to the model. No test row's target is used."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -49,23 +49,24 @@ def _simplest_good_view(model: Model, test_rows: Ints) -> View:
     makers: list[Callable[[Model], View]] = [lambda _: pair, pca_view, lda_view]
     if isinstance(model.train, CodedRows):  # a plane would lay out every category's columns, to blend them
         del makers[1:]
+    ks = np.unique(np.minimum(_JUDGING_KS, len(model.rows)))
     with progress.stretch(0, 0.4):
+        own = Painter(pair).cells_of_rows(judged, ks)
         for make in progress.steps(makers):
-            if _is_good(view := make(model), judged):
+            if _is_good(view := make(model), judged, own, ks):
                 return view
     with progress.stretch(0.4, 1):
         return unfolded_view(model, test_rows)
 
 
-def _is_good(view: View, rows: Ints) -> bool:
+def _is_good(view: View, rows: Ints, own: Any, ks: Ints) -> bool:
     """Whether nearly every row has the model's own answer for it under its whole marker."""
     painter, frame = Painter(view), view.frame
-    ks, cells = np.unique(np.minimum(_JUDGING_KS, len(view.model.rows))), painter.cells
-    own, spots = cells.predicted(painter.cells_of_rows(rows, ks)), frame.to_unit(view.place_rows(rows))
-    agrees = np.ones(own.shape, bool)
+    cells, spots = painter.cells, frame.to_unit(view.place_rows(rows))
+    agrees = np.ones((len(rows), len(ks)), bool)
     for offset in ([0, 0], *_RIM):
         positions = frame.corner + frame.size * (spots + offset).clip(0, 1)
-        agrees &= cells.agree(own, cells.predicted(painter.cells_at(positions, ks)))
+        agrees &= cells.agree(cells.predicted(own), cells.predicted(painter.cells_at(positions, ks)))
         if agrees.mean(axis=0).min() < GOOD_AGREEMENT:
             return False
     return True

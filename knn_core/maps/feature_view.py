@@ -18,6 +18,7 @@ from knn_core.spaces.reduce import rank_features
 from knn_core.spaces.steps import Parts
 from knn_core.tasks import task_of
 
+_TYPICAL_CELLS = 2_000_000  # the typical row and the axes come from a sample of about this size
 _EVEN_STEPS = np.array([0.7548776662, 0.5698402910])  # their multiples fill a square evenly
 _SPREAD_AXIS = Axis(
     "(rows spread out to be seen)", -0.5, 0.5, "no feature; the rows are spread out only to be seen.", ("",)
@@ -102,7 +103,9 @@ def feature_view(model: Model, names: tuple[str, ...]) -> FeatureView:
     if not 1 <= len(set(names)) <= 2 or not set(names) <= set(data.features):
         raise KnnError(f"Choose one or two of the features in use as axes, not {list(names)}.")
     chosen = tuple(data.features.index(name) for name in dict.fromkeys(names))
-    filled = model.space.encoder.filled(data.X[model.rows[:20_000]])
+    filled = model.space.encoder.filled(
+        data.X[model.rows[: np.clip(_TYPICAL_CELLS // len(data.features), 2000, 20_000)]]
+    )
     typical = np.median(filled, axis=0)
     for feature in model.space.encoder.levels:
         codes, counts = np.unique(filled[:, feature], return_counts=True)

@@ -1,6 +1,6 @@
 """Turns a view into a grid of answers, for many values of k at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -8,9 +8,11 @@ import numpy as np
 
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
+from knn_core.engine.search import Neighbors
 from knn_core.maps.cells import Cells, cells_of
 from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.refit import refitted
+from knn_core.maps.unfolded_view import UnfoldedView
 from knn_core.maps.view import View, every_pixel
 from knn_core.model import Model
 
@@ -26,6 +28,7 @@ class Painter:
     has_k: ClassVar[bool] = True
     view: View
     refit: bool = False
+    _of_the_spots: dict[int, Neighbors] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def model(self) -> Model:
@@ -48,11 +51,20 @@ class Painter:
 
     def cells_at(self, positions: Floats, ks: Ints) -> Any:
         """(positions, ks) the picture's answers."""
-        return self._cells_for(self.model, self.points_at(positions), ks)
+        return self.cells.of_neighbors(self.neighbors_at(positions, int(ks[-1])), ks)
+
+    def neighbors_at(self, positions: Floats, k: int) -> Neighbors:
+        """Those of a sheet's own spots are kept, since its picture and its pointer both need them."""
+        if not (isinstance(self.view, UnfoldedView) and np.array_equal(positions, self.view.spots)):
+            return self.model.neighbors(self.points_at(positions), k)
+        if k not in self._of_the_spots:
+            self._of_the_spots[k] = self.model.neighbors(self.points_at(positions), k)
+        return self._of_the_spots[k]
 
     def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
         """(rows, ks) the full model's answers for rows of the dataset, which the picture is held against."""
-        return self._cells_for(self.view.model, self.view.model.points_of(rows), ks)
+        model = self.view.model
+        return self.cells.of_neighbors(model.neighbors(model.points_of(rows), int(ks[-1])), ks)
 
     def stand_ins(self, xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
         return every_pixel(xs, ys) if self._is_refitted_sheet else self.view.stand_ins(xs, ys)
@@ -93,9 +105,6 @@ class Painter:
             self._is_flat and self.model.spec.metric == "euclidean" and 1e-140 < max(train.max(), -train.min()) < 1e140
         )
 
-    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
-        return self.cells.of_neighbors(model.neighbors(points, int(ks[-1])), ks)
-
     def _search_each_pixel(self, xs: Floats, ys: Floats, ks: Ints) -> Any:
         positions, taken = self.stand_ins(xs, ys)
         at_once = max(4096, _CELLS_A_SEARCH // (self.view.model.train.shape[1] + int(ks[-1])))
@@ -115,7 +124,13 @@ class LinearPainter(Painter):
     def quick_resolution(self, k_max: int, finest: int) -> int:
         return int(np.clip(np.sqrt(_CELLS_A_SEARCH / self.model.train.shape[1]), _COARSEST, finest))
 
-    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
+    def cells_at(self, positions: Floats, ks: Ints) -> Any:
+        return self._answers(self.model, self.points_at(positions))
+
+    def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
+        return self._answers(self.view.model, self.view.model.points_of(rows))
+
+    def _answers(self, model: Model, points: Floats) -> Any:
         if not len(points):
             return np.empty((0, 1), self.cells.dtype)
         return self.cells.of_answers(model.task.rival_answers("linear", model.train, model.targets, points))[:, None]

@@ -29,14 +29,15 @@ def probes_of(painter: Painter, ks: Ints, resolution: int) -> list[Probes]:
     depths = [depth for depth in _DEPTHS if depth < ks[-1]] + [int(ks[-1])]
     is_large = len(painter.model.rows) > _MOST_VOTERS
     budget = _MOST_VOTERS // len(depths) if is_large else _NEIGHBOURS_A_DEPTH
-    found: list[Probes] = []
+    grids: dict[int, tuple[Floats, int]] = {}  # by the number of spots: a deeper list serves a shallower one's too
     for depth in depths:
         positions = _spots(painter, min(budget // depth, resolution**2 // 4))
         if is_large and len(positions) * depth > budget:  # a sheet's spots cannot be made fewer, only skipped
             positions = positions[:: -(-len(positions) * depth // budget)]
-        if found and len(found[-1].positions) == len(positions):  # the deeper list serves both
-            found.pop()
-        neighbors = painter.model.neighbors(painter.points_at(positions), depth)
+        grids[len(positions)] = positions, depth
+    found = []
+    for positions, depth in grids.values():
+        neighbors = painter.neighbors_at(positions, depth)
         found.append(Probes(positions, neighbors.indices, painter.cells.of_neighbors(neighbors, ks[ks <= depth])))
     return found
 

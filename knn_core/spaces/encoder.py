@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from knn_core.arrays import Floats, Ints, kernel_input
+from knn_core.engine import pool
 from knn_core.engine.coded_rows import CodedRows
 from knn_core.engine.jit import kernel
 from knn_core.spec import GAP_CODE, ModelSpec
@@ -15,6 +16,7 @@ from knn_core.spec import GAP_CODE, ModelSpec
 GAP_CATEGORY = -2  # a gap is a category of its own; -1 is one that the file never had
 _WIDEST_PLAIN = 16  # columns for each feature, past which codes are quicker to search as well as smaller
 MOST_PLAIN_CELLS = 2_000_000
+_COST_OF_A_CELL = 30  # in multiply-adds: the time goes into reading and writing memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +36,15 @@ class _Gaps:
         each = np.arange(len(ordered))
         return np.nan_to_num((ordered[each, (known - 1) // 2] + ordered[each, known // 2]) / 2)
 
-    def filled_numbers(self, X: Floats) -> Floats:
-        numbers = X if len(self.columns) == X.shape[1] else X.take(self.columns, axis=1)
-        gaps = np.isnan(numbers)
-        return np.where(gaps, self.fills, numbers) if gaps.any() else numbers
+    def filled_numbers(self, X: Floats, rows: Ints) -> Floats:
+        """A new array."""
+        assert X.shape[1] >= self.X.shape[1], "The kernel checks no bounds."
+        numbers = np.empty((len(rows), len(self.columns)))
+        X, rows, columns = kernel_input(X), kernel_input(rows, np.int64), kernel_input(self.columns, np.int64)
+        cost = _COST_OF_A_CELL * len(columns)
+        if any(pool.run_blocks(lambda part: _gather(X, rows[part], columns, numbers[part]), len(rows), cost=cost)):
+            np.copyto(numbers, self.fills, where=np.isnan(numbers))
+        return numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +64,17 @@ class Encoder:
 
     def encode(self, X: Floats) -> Floats:
         """Many rows of many-valued categories come as `CodedRows`, which stand in for the array."""
-        numbers = self.gaps.filled_numbers(X) - self.centre
-        numbers /= self.spread
+        rows = np.arange(len(X))
+        return self._points(self.gaps.filled_numbers(X, rows), X, rows)
+
+    def _points(self, numbers: Floats, X: Floats, rows: Ints) -> Floats:
+        """Of X[rows], whose filled `numbers` are scaled in place."""
+        centre, spread, cost = kernel_input(self.centre), kernel_input(self.spread), _COST_OF_A_CELL * len(self.centre)
+        pool.run_blocks(lambda part: _scale(numbers[part], centre, spread), len(rows), cost=cost)
         if not self.levels:
             return numbers
-        coded = self._with_categories(numbers, X)
-        return cast(Floats, coded) if stays_coded(len(X), X.shape[1], len(self.sources)) else np.asarray(coded)
+        coded = self._with_categories(numbers, X.take(rows, axis=0))
+        return cast(Floats, coded) if stays_coded(len(rows), X.shape[1], len(self.sources)) else np.asarray(coded)
 
     def _with_categories(self, numbers: Floats, X: Floats) -> CodedRows:
         count = numbers.shape[1]
@@ -88,26 +100,26 @@ class Encoder:
     def filled(self, X: Floats) -> Floats:
         """The rows in their own units, with gaps as the model sees them."""
         filled = np.where(np.isnan(X), GAP_CATEGORY, X)
-        filled[:, self.gaps.columns] = self.gaps.filled_numbers(X)
+        filled[:, self.gaps.columns] = self.gaps.filled_numbers(X, np.arange(len(X)))
         return filled
 
 
 def fit_encoder(X: Floats, rows: Ints, categories: Sequence[object], spec: ModelSpec) -> tuple[Encoder, Floats]:
     """An encoder fitted on X[rows], and those rows' points. `categories` is None for a number."""
-    train = X.take(rows, axis=0)
     columns = np.array([j for j, names in enumerate(categories) if names is None], dtype=np.intp)
     gaps = _Gaps(X, rows, columns, spec.gaps == "code")
+    numbers = gaps.filled_numbers(X, rows)
     centre, spread = np.zeros(len(columns)), np.ones(len(columns))
     scaled = slice(len(columns) - spec.unscaled)
     if spec.scaling != "none":
-        centre[scaled], spread[scaled] = _centre_and_spread(gaps.filled_numbers(train)[:, scaled], spec.scaling)
+        centre[scaled], spread[scaled] = _centre_and_spread(numbers[:, scaled], spec.scaling)
     levels: dict[int, Ints] = {
-        j: np.flatnonzero(np.bincount(_codes(train[:, j]) - GAP_CATEGORY)) + GAP_CATEGORY
+        j: np.flatnonzero(np.bincount(_codes(X[rows, j]) - GAP_CATEGORY)) + GAP_CATEGORY
         for j, names in enumerate(categories)
         if names is not None
     }
     encoder = Encoder(gaps, centre, spread, levels)
-    return encoder, encoder.encode(train)
+    return encoder, encoder._points(numbers, X, rows)
 
 
 def stays_coded(rows: int, features: int, columns: int) -> bool:
@@ -133,6 +145,24 @@ def _centre_and_spread(numbers: Floats, scaling: str) -> tuple[Floats, Floats]:
     centre, spread = (low, high - low) if scaling == "minmax" else (mean, deviation)
     # A constant column is found by its range: its computed deviation is rounding noise, not zero.
     return np.where(high > low, centre, low), np.where(high > low, spread, 1)
+
+
+@kernel
+def _gather(X: Floats, rows: Ints, columns: Ints, numbers: Floats) -> bool:
+    """Returns whether there is a gap among them."""
+    has_gap = False
+    for i in range(len(rows)):
+        for j in range(len(columns)):
+            numbers[i, j] = value = X[rows[i], columns[j]]
+            has_gap |= value != value
+    return has_gap
+
+
+@kernel
+def _scale(numbers: Floats, centre: Floats, spread: Floats) -> None:
+    for i in range(len(numbers)):
+        for j in range(len(centre)):
+            numbers[i, j] = (numbers[i, j] - centre[j]) / spread[j]
 
 
 @kernel

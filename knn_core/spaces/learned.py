@@ -7,7 +7,7 @@ from knn_core.engine.blas import one_blas_thread
 from knn_core.errors import KnnError
 from knn_core.limits import will_need
 from knn_core.spaces.steps import Projection, Stretch
-from knn_core.tasks.task import Task, forest_lock
+from knn_core.tasks.task import Task
 
 FOREST_ROWS, FOREST_TREES = 3000, 30
 NCA_ROWS, NCA_STEPS = 700, 15
@@ -17,9 +17,9 @@ LEAST_WEIGHT = 1e-6  # above zero, so that the stretch can be undone
 
 def fit_weights(points: Floats, targets: Targets, task: Task, sources: Ints) -> Stretch:
     """Each feature is multiplied by its importance in a small forest; the most important keeps its size."""
-    forest = task.forest(n_estimators=FOREST_TREES, max_features="sqrt")
-    with forest_lock:
-        importances = np.bincount(sources, forest.fit(*_at_most(FOREST_ROWS, points, targets)).feature_importances_)
+    points, targets = _at_most(FOREST_ROWS, points, targets)
+    with task.grown_forest(points, targets, n_estimators=FOREST_TREES, max_features="sqrt") as forest:
+        importances = np.bincount(sources, forest.feature_importances_)
     weights = importances / importances.max() if importances.any() else np.ones(len(importances))
     return Stretch(np.maximum(weights, LEAST_WEIGHT)[sources])
 

@@ -18,7 +18,7 @@ from knn_core.splits.splitters import SPLITTERS, Splitter, first_rows
 
 MOST_LEFT_OUT_SINGLY = 1000
 _SCORED_WHOLE = 300  # a fold this small is never sampled, and keeps scikit-learn's order
-_SLOW_TO_SPLIT = 50_000
+_SLOW_TO_SPLIT = 2000
 _last_split: weakref.WeakKeyDictionary[Rows, tuple[SplitPlan, tuple[Ints, ...]]] = weakref.WeakKeyDictionary()
 
 
@@ -77,7 +77,7 @@ class Split:
 
     def count_units(self, rows: Ints) -> int:
         """How many independent cases those rows hold."""
-        return len(np.unique(rows if self.units is None else self.units[rows]))
+        return int(np.count_nonzero(np.bincount(rows if self.units is None else self.units[rows])))
 
     @property
     def test_fold(self) -> Fold:

@@ -1,6 +1,5 @@
 """Predicting a class: the neighbours vote."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -15,8 +14,10 @@ from knn_core.phrases import quoted
 from knn_core.spec import ModelSpec
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Counts
-from knn_core.tasks.task import FOREST, Answers, Rival, Task, forest_lock
+from knn_core.tasks.task import FOREST, Answers, Rival, Task
 from knn_core.tasks.vote import NO_CUTOFF, Ballot, count_all, empty_room, vote_all
+
+_LARGE_FIT = 1_000_000  # rows times weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,19 +108,15 @@ class Classification(Task):
         return self._always(self.interest if measure.of_one_class else self._count(training).argmax(), count)
 
     def rival_answers(self, rival: Rival, train: Floats, targets: Targets, queries: Floats) -> Votes:
-        from sklearn.linear_model import LogisticRegression  # slow to import, and few pages need it
-
         if (targets == targets[0]).all():
             return self._always(targets[0], len(queries))
         weighting = {"class_weight": "balanced" if self.spec.balance else None}
-        model = (
-            LogisticRegression(max_iter=1000, **weighting)
-            if rival == "linear"
-            else self.rival_forest(len(train), **weighting)
-        )
-        shares = np.zeros((len(queries), self.n_classes))
-        with forest_lock if rival == "forest" else nullcontext():
-            shares[:, np.unique(targets)] = model.fit(train, targets).predict_proba(queries)
+        shares, known = np.zeros((len(queries), self.n_classes)), np.unique(targets)
+        if rival == "linear":
+            shares[:, known] = self._logistic(train, targets, **weighting).predict_proba(queries)
+        else:
+            with self.rival_forest(train, targets, **weighting) as forest:
+                shares[:, known] = forest.predict_proba(queries)
         standing = shares.copy()
         if self.spec.cutoff is not None:
             standing[:, self.interest] = np.where(shares[:, self.interest] >= self.spec.cutoff, 2, -1)
@@ -135,6 +132,15 @@ class Classification(Task):
 
     def as_classes(self, targets: Targets) -> Ints:
         return targets
+
+    def _logistic(self, train: Floats, targets: Targets, **settings: Any) -> Any:
+        from sklearn.linear_model import LogisticRegression  # slow to import, and few pages need it
+
+        rows, weights = len(train), train.shape[1] * self.n_classes
+        if rows * weights > _LARGE_FIT:
+            # With more weights than rows, the last steps take most of the time and only fit the noise.
+            train, settings = np.asarray(train, np.float32), settings | ({"tol": 1e-3} if weights > rows else {})
+        return LogisticRegression(max_iter=1000, **settings).fit(train, targets)
 
     def _count(self, codes: Ints) -> Ints:
         return np.bincount(codes, minlength=self.n_classes)

@@ -1,6 +1,5 @@
 """Predicting an amount: the neighbours' mean."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,7 +12,7 @@ from knn_core.engine.search import Neighbors
 from knn_core.tasks.mean import average_all, sum_errors
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Errors
-from knn_core.tasks.task import FOREST, Answers, Rival, Task, forest_lock
+from knn_core.tasks.task import FOREST, Answers, Rival, Task
 
 _BANDS = 5
 
@@ -60,9 +59,10 @@ class Regression(Task):
     def rival_answers(self, rival: Rival, train: Floats, targets: Targets, queries: Floats) -> Means:
         from sklearn.linear_model import LinearRegression  # slow to import, and few pages need it
 
-        model = LinearRegression() if rival == "linear" else self.rival_forest(len(train))
-        with forest_lock if rival == "forest" else nullcontext():
-            return Means(model.fit(train, targets).predict(queries))
+        if rival == "linear":
+            return Means(LinearRegression().fit(train, targets).predict(queries))
+        with self.rival_forest(train, targets) as forest:
+            return Means(forest.predict(queries))
 
     def forest(self, **settings: Any) -> Any:
         from sklearn.ensemble import RandomForestRegressor

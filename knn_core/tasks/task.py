@@ -1,8 +1,11 @@
 """What every task offers. The rest of the code asks a Task, and does not branch on its name."""
 
+import math
 import threading
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Literal, Self
 
@@ -10,6 +13,7 @@ import numpy as np
 
 from knn_core.arrays import Bools, Floats, Ints, Targets
 from knn_core.data.rows import Rows, TaskName
+from knn_core.engine import pool
 from knn_core.engine.search import Neighbors
 from knn_core.errors import KnnError
 from knn_core.spec import ModelSpec
@@ -20,8 +24,9 @@ Rival = Literal["constant", "linear", "forest"]
 
 FOREST: dict[str, Any] = {"n_estimators": 50, "random_state": 0}
 TREE_ROWS = 2500  # the most that one tree of a rival forest draws
-# For each tree scikit-learn swaps the process's warning filters, and two threads that do so at once lose them.
-forest_lock = threading.Lock()
+_CELLS_WORTH_THREADS = 10_000
+# For each tree scikit-learn swaps the process's warning filters, and two forests that do so at once lose them.
+_forest_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +89,19 @@ class Task(ABC):
 
     @abstractmethod
     def forest(self, **settings: Any) -> Any:
-        """scikit-learn's random forest for this task, not yet fitted. Use it under `forest_lock`."""
+        """scikit-learn's random forest for this task, not yet fitted."""
 
-    def rival_forest(self, rows: int, **settings: Any) -> Any:
-        return self.forest(max_samples=TREE_ROWS if rows > TREE_ROWS else None, **settings)
+    @contextmanager
+    def grown_forest(self, points: Floats, targets: Targets, **settings: Any) -> Iterator[Any]:
+        """To be used within the block."""
+        forest = self.forest(n_jobs=pool.THREADS if math.prod(points.shape) > _CELLS_WORTH_THREADS else 1, **settings)
+        with _forest_lock, warnings.catch_warnings():
+            yield forest.fit(points, targets).set_params(n_jobs=1)  # threads would add up the votes in any order
+
+    def rival_forest(self, points: Floats, targets: Targets, **settings: Any) -> AbstractContextManager[Any]:
+        return self.grown_forest(
+            points, targets, max_samples=TREE_ROWS if len(points) > TREE_ROWS else None, **settings
+        )
 
     @abstractmethod
     def explained(self, centred: Floats, targets: Targets) -> Floats:

@@ -47,12 +47,13 @@ class Queue:
 _longest = int(os.environ.get("KNN_LAB_QUEUE", 60))
 _small = Queue(2, 10 * _longest)  # measured: with more at once, they mostly fight over the interpreter
 _large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)
+_slow = Queue(_large.at_once, 10 * _longest)  # experiments of seconds, which would hold up the maps and scores
 _exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, so nothing else waits for them
 
 
-def queue_for(need: int, *, exact: bool) -> Queue:
-    """The memory that a job needs also says roughly how long it takes."""
-    return _exact if exact else _large if need > SMALL else _small
+def queue_for(need: int, *, exact: bool, slow: bool) -> Queue:
+    """Of other jobs, the memory that they need also says roughly how long they take."""
+    return _exact if exact else _slow if slow else _large if need > SMALL else _small
 
 
 def give_way(queue: Queue) -> None:

@@ -1,7 +1,5 @@
 """On large data, an experiment first runs on a sample, says so, and offers the full run."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from knn_core.evaluation.budget import WORK, Estimate, Workload
@@ -11,29 +9,30 @@ from knn_ui.session.lab import Lab
 from knn_ui.wording.text import points
 
 
-def affordable(lab: Lab, name: str, work: Workload | None = None, *, all_training_rows: bool = False) -> Lab:
+def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     """The lab to run the experiment `name` in. Its work is that of `budget.WORK`, unless it depends on the data.
 
     The name "test" is for the test rows' score, so that every page shows the same one.
     """
-    lab = lab.set(max_train=None, max_scored=None)
+    lab, status = lab.set(max_train=None, max_scored=None), working.status()
+    status.slow = False
     place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work or WORK[name])
-    if estimate is None:
+    status.slow = estimate.is_slow
+    if estimate.is_exact:
         return lab
-    plan = replace(estimate.plan, max_train=None) if all_training_rows else estimate.plan
     scored = ("test rows", lab.sizes[1]) if name == "test" else ("training rows", estimate.all_rows)
-    if not plan.max_train and estimate.scored_rows >= scored[1]:
+    if not estimate.plan.max_train and estimate.scored_rows >= scored[1]:
         return lab
     wishes = state.visit().exact
     row = place.container(horizontal=True, vertical_alignment="center", border=True)
     if name in wishes:
-        working.status().exact = True
+        status.exact = True
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Cancel, and show the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
-    row.markdown(f"**A first estimate.** {_what_it_lacks(lab, replace(estimate, plan=plan), *scored)}", width="stretch")
+    row.markdown(f"**A first estimate.** {_what_it_lacks(lab, estimate, *scored)}", width="stretch")
     row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))
-    return lab.set(plan=plan)
+    return lab.set(plan=estimate.plan)
 
 
 def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:

@@ -54,7 +54,7 @@ def _bundle(data: Dataset, spec: ModelSpec, plan: SplitPlan, k: int, measure: Me
 def _report_button(lab: Lab) -> None:
     """A report is never an estimate, so on large data it waits to be asked for."""
     wishes, place = state.visit().exact, st.empty()
-    if lab.estimate(WORK["checklist"]) is not None:
+    if not lab.estimate(WORK["checklist"]).is_exact:
         if "report" not in wishes:
             why = "It uses every row, which takes a while on data of this size."
             place.button("Make the report", help=why, type="primary", on_click=wishes.add, args=("report",))

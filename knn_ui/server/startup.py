@@ -63,12 +63,14 @@ def _prepare_first_page() -> None:
 
 def _prepare_the_rest() -> None:
     from knn_ui.lesson.course import warm_lesson
-    from knn_ui.parts.compare.setups import recommendation
+    from knn_ui.parts.compare.setups import nested_score, recommendation
     from knn_ui.server import kernels
     from knn_ui.session import lab, loading, settings, sources
 
     kernels.load()
     warm_lesson()
-    recommendation(lab.Lab(loading.shared_dataset(sources.Source()), settings.Settings()))  # the slowest first page
+    first_sample = lab.Lab(loading.shared_dataset(sources.Source()), settings.Settings())
+    recommendation(first_sample)  # its slowest page
+    nested_score(first_sample)
     gc.collect()
     gc.freeze()

@@ -46,7 +46,7 @@ def trained_model(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> Model:
 
 
 @needs.searches_nothing
-def first_estimate(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: budget.Workload) -> budget.Estimate | None:
+def first_estimate(data: Dataset, spec: ModelSpec, plan: SplitPlan, work: budget.Workload) -> budget.Estimate:
     return budget.first_estimate(data, spec, plan, work)
 
 
@@ -110,7 +110,7 @@ class Lab:
     def split(self) -> Split:
         return compute(knn.split_rows, self.data, self.plan)
 
-    def estimate(self, work: budget.Workload) -> budget.Estimate | None:
+    def estimate(self, work: budget.Workload) -> budget.Estimate:
         return compute(first_estimate, *self.setup, work)
 
     def model(self) -> Model:

@@ -11,7 +11,8 @@ from knn_core import progress
 from knn_ui.jobs import cache, memory, turns
 from knn_ui.session import state
 
-_PATIENCE, _REFRESH = 0.5, 0.1
+_PATIENCE, _REFRESH, _BETWEEN_CHECKS = 0.5, 0.1, 0.02  # seconds
+_HEAD_START = 60
 
 
 class Status:
@@ -22,7 +23,8 @@ class Status:
         self._asked_at = time.monotonic()
         self._next = self._asked_at + _PATIENCE
         self._shown = False
-        self.exact = False
+        self._checked_at = 0.0
+        self.exact = self.slow = False
 
     def tell(self, share: float, text: str = "Working…") -> None:
         if time.monotonic() >= self._next:
@@ -35,6 +37,10 @@ class Status:
         self._next = 0
         self.tell(0.1, text)
 
+    def let_others_go_first(self) -> None:
+        """For slow work that only adds to an answer which is already on the page."""
+        self.slow, self._asked_at = True, self._asked_at + _HEAD_START
+
     def clear(self) -> None:
         if self._shown:
             self._slot.empty()
@@ -43,12 +49,14 @@ class Status:
     def working(self, need: int) -> Iterator[None]:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
-        queue = turns.queue_for(need, exact=self.exact)
+        queue = turns.queue_for(need, exact=self.exact, slow=self.slow)
 
         def on_progress(share: float) -> None:
-            memory.stop_if_overdrawn()
-            turns.give_way(queue)
-            self.tell(share)
+            if time.monotonic() > self._checked_at + _BETWEEN_CHECKS:
+                memory.stop_if_overdrawn()
+                turns.give_way(queue)
+                self._checked_at = time.monotonic()
+                self.tell(share)
 
         with queue.turn(self._tell_place, self._asked_at), progress.watching(on_progress), memory.room_for(need):
             yield

@@ -50,7 +50,7 @@ def of_picture(lab: Lab, picture: MapPicture) -> Score | None:
     view, lab = picture.painter.view, lab.set(k_max=picture.ks[-1])
     try:
         if not picture.painter.refit:
-            return _score(lab, lab.sweep().scores, lab.training_sweep().scores)
+            return _score(lab, lab.sweep().scores, None if lab.plan.max_scored else lab.training_sweep().scores)
         axes = view.names if isinstance(view, FeatureView) else None
         return _score(lab, compute(_refitted_scores, *lab.setup, view.kind, axes, picture.ks[-1], lab.measure.name))
     except KnnError:

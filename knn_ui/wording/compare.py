@@ -49,17 +49,15 @@ def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tupl
 def recommendation(best: Recommendation, plan: SplitPlan) -> list[str]:
     measure, score = best.grid.measure, best.grid.measure.format(best.score)
     use = f"Use {short_model(best.spec, in_full=True)}, with k = {best.k}."
-    won = f"Its {measure.title}, {score}, is the best of {best.grid.scores.size:,} set-ups"
-    if best.nested is None:
-        return [use, f"{won}; on so few rows that is mostly luck."]
-    nested = measure.format(best.nested)
-    flatters = measure.merit(best.score - best.nested) > 0 and nested != score
-    return [
-        use,
-        f"{won}{', and winning flatters' * flatters}.",
-        f"Picked afresh inside each fold, the winner scores {nested} on rows that had no say in the pick.",
-        "These figures are by plain k-fold." * (plan.scheme != "kfold"),
-    ]
+    won = f"Its {measure.title}, {score}, is the best of {best.grid.scores.size:,} set-ups, so it may be flattered."
+    return [use, won, "These figures are by plain k-fold." * (plan.scheme != "kfold")]
+
+
+def worth_of_winning(measure: Measure, nested: float | None) -> str:
+    if nested is None:
+        return "On so few rows, which set-up wins is mostly luck."
+    score = measure.format(nested)
+    return f"Picked afresh inside each fold, the winner scores {score} on rows that had no say in the pick."
 
 
 def against_yours(pair: Comparison) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import knn_core as knn
 from knn_core.evaluation import budget
+from knn_core.evaluation.uncertainty import sampling_margin
 from knn_core.model import fit_model
 from knn_core.spec import SCALINGS
 
@@ -83,11 +84,11 @@ def test_an_estimate_scores_fewer_rows_and_lies_within_its_margin():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(20_000, 3))
     data, spec = knn.Dataset.from_arrays(X, X[:, 0] + rng.normal(size=len(X)) > 0), knn.ModelSpec()
-    assert budget.first_estimate(data, spec, PLAN, budget.Workload()) is None
+    assert budget.first_estimate(data, spec, PLAN, budget.Workload()).plan == PLAN
     estimate = budget.first_estimate(data, spec, PLAN, budget.Workload(searches=300))
     rough, exact = knn.sweep_k(data, spec, estimate.plan), knn.sweep_k(data)
     assert rough.rows_scored == estimate.scored_rows < exact.rows_scored == estimate.all_rows
-    assert abs(rough.score_at(15) - exact.score_at(15)) < estimate.margin
+    assert abs(rough.score_at(15) - exact.score_at(15)) < sampling_margin(estimate.scored_rows, estimate.all_rows)
     assert knn.noise_curve(data, spec, estimate.plan, levels=[0], k=15, score_on="cv").mean[0] == pytest.approx(
         rough.score_at(15)
     )

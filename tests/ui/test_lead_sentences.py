@@ -56,9 +56,11 @@ def test_sentences_follow_their_numbers(seed):
     assert ("better tool" in said[-1]) == (sign * (rivals["linear"].best_score - ours) > pairs["linear"].margin)
 
     grid = knn.setup_grid(data, spec, **by)
-    best = Recommendation(*grid.ranking[0], ours + (seed % 3 - 1) * 0.5, grid)
+    best = Recommendation(*grid.ranking[0], None, grid)
     said.append(" ".join(compare.recommendation(best, knn.SplitPlan())))
-    assert ("flatters" in said[-1]) == (sign * (best.score - best.nested) > 1e-4)
+    assert f"k = {best.k}." in said[-1] and measure.format(best.score) in said[-1]
+    said.append(compare.worth_of_winning(measure, ours if seed % 2 else None))
+    assert (measure.format(ours) if seed % 2 else "mostly luck") in said[-1]
 
     table = knn.permutation_importance(data, spec, k=k, **by).to_frame()
     said.append(compare.importance(table, measure))

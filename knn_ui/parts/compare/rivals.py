@@ -14,7 +14,7 @@ from knn_ui.wording import compare, sentences
 
 def show(whole: Lab) -> None:
     is_singly = whole.plan.scheme == "loo"
-    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", all_training_rows=True)
+    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "rivals")
     sweep, names = lab.sweep(), lab.task.rivals
     pairs = {rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in reversed(list(names))}
     blocks.lead(*compare.right_tool(pairs, names))

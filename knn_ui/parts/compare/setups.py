@@ -4,7 +4,7 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core.evaluation import features
-from knn_core.evaluation.recommend import Recommendation
+from knn_core.evaluation.recommend import Recommendation, worth_of_recommending
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
@@ -12,8 +12,10 @@ from knn_ui.parts.compare import pairs
 from knn_ui.parts.controls import adopt_button, control
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.map import maps
+from knn_ui.session import working
 from knn_ui.session.lab import Lab
 from knn_ui.wording import compare, sentences
+from knn_ui.wording.text import md
 
 
 def show(whole: Lab) -> None:
@@ -24,16 +26,24 @@ def show(whole: Lab) -> None:
         adopt_button("Use this set-up", spec=best.spec, k=best.k, disabled=(best.spec, best.k) == (whole.spec, whole.k))
         yours = whole.set(plan=plain.plan, scheme="kfold")
         blocks.note(compare.against_yours(pairs.paired(yours.set(spec=best.spec, k=best.k), yours)))
+    worth = st.container(key="worth")
     blocks.chart(charts.best_of_each_kind(best), "The best set-up of each kind")
     control("detail", width=320)
     if whole.settings.detail == "grid":
         _every_setup(yours, best)
     else:
         {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
+    working.status().let_others_go_first()
+    worth.markdown(md(compare.worth_of_winning(plain.measure, nested_score(plain))))
 
 
 def recommendation(lab: Lab) -> Recommendation:
-    return compute(knn.recommend, *lab.setup, measure=lab.measure.name)
+    return compute(knn.recommend, *lab.setup, measure=lab.measure.name, nested=False)
+
+
+def nested_score(lab: Lab) -> float | None:
+    """Most of the work, so the rest of the page does not wait for it."""
+    return compute(worth_of_recommending, *lab.setup, measure=lab.measure.name)
 
 
 def _scaling(lab: Lab) -> None:
@@ -83,6 +93,6 @@ def _show_both(both: tuple[Lab, Lab], names: tuple[str, str]) -> None:
 
 
 def _maps(before: Lab, after: Lab) -> None:
-    before = affordable(before.set(refit=False), "map", all_training_rows=True)
+    before = affordable(before.set(refit=False), "map")
     after = before.set(spec=after.spec)
     maps.pair_of_maps(before, "learned", (maps.panel(before, title="Before"), maps.panel(after, title="After")))
