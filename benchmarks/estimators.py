@@ -12,9 +12,9 @@ import knn_core as knn
 from benchmarks.timing import heading, ratios, row, timed
 
 BATCHES = (1, 10, 100, 1000, 100_000)
-SHAPES = ((150, 4), (200, 800), (5000, 2), (5000, 12), (5000, 50), (5000, 800))
+SHAPES = ((20, 20), (20, 800), (150, 4), (200, 800), (5000, 2), (5000, 12), (5000, 50), (5000, 800))
 LARGE_SHAPES = ((100_000, 2), (100_000, 8), (100_000, 20), (100_000, 800))
-MOST_WORK = 5e11  # rows × features × queries; a larger batch would take scikit-learn minutes
+MOST_WORK = 1e11  # rows × features × queries; a larger batch would take scikit-learn minutes
 
 
 def seconds_a_call(call: Callable[[], object]) -> float:

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 import numpy as np
 
 from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic
-from benchmarks.visitors import Tally, analyst, student, uploader
+from benchmarks.visitors import PAGES, Tally, analyst, student, student_with_a_file, uploader
 from benchmarks.worst_files import WORST
 from tools.serving import Server, serve
 from tools.visitor import NO_XSRF, visitor
@@ -72,7 +72,7 @@ def beside_the_worst_files() -> None:
 
     async def scenario(url: str) -> Tallies:
         students, others = Tally(), {name: Tally() for name in files}
-        uploading = asyncio.gather(*(uploader(url, files[name], others[name], every_tab=True) for name in files))
+        uploading = asyncio.gather(*(uploader(url, files[name], others[name]) for name in files))
         for _ in range(MOST_CLASSES):  # one after another, for as long as the others take
             await asyncio.gather(*(student(url, number, 0, students) for number in range(60)))
             if uploading.done():
@@ -93,9 +93,9 @@ def thirty_uploads() -> None:
     ]
 
     async def scenario(url: str) -> Tallies:
-        tally = Tally()
-        await asyncio.gather(*(uploader(url, content, tally) for content in files))
-        return {"30 upload 1 to 5 MB at once, and open every page without a pause": tally}
+        tallies = {name: Tally() for name in ("upload", *PAGES)}
+        await asyncio.gather(*(student_with_a_file(url, *each, tallies) for each in enumerate(files)))
+        return {"30 upload 1 to 5 MB at once, and open every page:": sum(tallies.values(), Tally())} | tallies
 
     measure(scenario)
 

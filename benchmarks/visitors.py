@@ -19,6 +19,9 @@ class Tally:
     refusals: list[str] = field(default_factory=list)  # for lack of memory, with a remedy
     errors: list[str] = field(default_factory=list)
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.waits + other.waits, self.refusals + other.refusals, self.errors + other.errors)
+
     async def count(self, request: Awaitable[float]) -> bool:
         """Returns whether the page arrived."""
         try:
@@ -65,13 +68,23 @@ async def analyst(url: str, content: bytes) -> None:
             await me.set_number("Score and split", "Seed", seed)
 
 
-async def uploader(url: str, content: bytes, tally: Tally, *, every_tab: bool = False) -> None:
-    """Uploads a file, then opens every page."""
+async def student_with_a_file(url: str, number: int, content: bytes, tallies: dict[str, Tally]) -> None:
+    """Uploads it, then opens every page as a student does. There is a tally for the upload and for each page."""
+    rng = random.Random(number)
+    async with visitor(url) as me:
+        if await tallies["upload"].count(me.upload(content)):
+            for page in rng.sample(PAGES, len(PAGES)):
+                await asyncio.sleep(rng.uniform(0, LONGEST_PAUSE))
+                await tallies[page].count(me.open(page))
+
+
+async def uploader(url: str, content: bytes, tally: Tally) -> None:
+    """Uploads a file, then opens every page and tab without a pause."""
     async with visitor(url) as me:
         if await tally.count(me.upload(content)):
             for page in PAGES[1:]:
                 await tally.count(me.open(page))
-                for tab in _other_tabs(me, page) if every_tab else ():
+                for tab in _other_tabs(me, page):
                     await tally.count(me.select(tab))
 
 

@@ -49,10 +49,12 @@ class _KNeighbors(BaseEstimator):
         self.index_.prepare(self.n_neighbors)
         return np.asarray(targets)
 
-    def _search(self, X: ArrayLike | None, k: int) -> Neighbors:
+    def _search(self, X: ArrayLike | None, k: int, *, to_answer: bool = False) -> Neighbors:
         if hasattr(self, "task_") and (numbers := self._as_plain_numbers(X)) is not None:
+            rules = self.task_.spec
+            in_any_order = to_answer and rules.weights == "uniform" and rules.ties == "first"
             with suppress(KnnError):  # raised again below, in scikit-learn's words where it has any
-                return self.index_.search(numbers, k)
+                return self.index_.search(numbers, k, in_any_order=in_any_order)
         check_is_fitted(self)
         if X is None:
             require_k(k, len(self.train_) - 1)
@@ -67,7 +69,7 @@ class _KNeighbors(BaseEstimator):
         return X if names is None and type(X) is np.ndarray and X.dtype.kind in "fiu" and X.size else None
 
     def _answer(self, X: ArrayLike) -> Any:
-        found = self._search(X, self.n_neighbors)
+        found = self._search(X, self.n_neighbors, to_answer=True)
         return self.task_.answer(found, self.targets_, self.n_neighbors)
 
 

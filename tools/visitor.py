@@ -42,7 +42,8 @@ class Visitor:
         self.answered_after = await self._read_run() - start
         for component in self.find("bidi_component"):
             for path in {"media/" + part.split('"')[0] for part in component.json.split('"media/')[1:]} - self._fetched:
-                await asyncio.to_thread(lambda path=path: urllib.request.urlopen(f"{self._url}/{path}").read())
+                request = urllib.request.Request(f"{self._url}/{path}", headers={"Accept-Encoding": "gzip"})
+                await asyncio.to_thread(lambda request=request: urllib.request.urlopen(request).read())
                 self._fetched.add(path)
         errors = [alert.body for alert in self.find("alert") if alert.format == alert.ERROR] + self.find("exception")
         if refusals := [

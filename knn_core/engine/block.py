@@ -51,22 +51,27 @@ def _aligned(*shape: int) -> Floats:
 @subroutine
 def start_block(block: Block, rough: Floats, first: int, count: int, p: float) -> int:
     """Take in `count` rough queries. Returns how many panels they fill."""
-    panels, factor = -(-count // WIDTH), -2 if p == 2 else 1
+    panels, factor = -(-count // WIDTH), np.float32(-2 if p == 2 else 1)
     for q in range(WIDTH * panels):
         block.filled[q] = 0
         block.cutoffs[q] = 3e38 if q < count else -np.inf  # finite, so that padding rows never pass
+    for panel in range(panels):
+        asked, laid_out = rough[first + panel * WIDTH : first + count], block.panels[panel]
+        last = np.uint64(len(asked) - 1)  # unsigned, which spares the check for counting from the end
         for j in range(rough.shape[1]):
-            block.panels[q // WIDTH, j, q % WIDTH] = rough[first + min(q, count - 1), j] * factor
+            for lane in range(WIDTH):
+                laid_out[j, lane] = asked[min(np.uint64(lane), last), j] * factor
         for rank in range(block.smallest.shape[1]):
-            block.smallest[q // WIDTH, rank, q % WIDTH] = np.inf
+            for lane in range(WIDTH):
+                block.smallest[panel, rank, lane] = np.inf
     return panels
 
 
 @helper
-def keep_smallest(minima: Floats, smallest: Floats) -> None:
-    """Sort the least score of each group of tiles into each lane's k smallest."""
+def keep_smallest(minima: Floats, smallest: Floats, groups: int) -> None:
+    """Sort the least score of each of about that many groups of tiles into each lane's k smallest."""
     k, tiles = len(smallest), len(minima)
-    group = max(1, tiles // (2 * k))
+    group = max(1, tiles // groups)
     for first in range(0, tiles, group):
         low = lanes.load(minima, first * WIDTH)
         for tile in range(first + 1, min(tiles, first + group)):

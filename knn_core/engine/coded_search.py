@@ -58,7 +58,7 @@ class CodedSearcher:
     def prepare(self, k: int) -> None:
         """There is nothing more to build."""
 
-    def search(self, queries: Floats, k: int, largest: float) -> tuple[Ints, Floats]:
+    def search(self, queries: Floats, k: int, largest: float, in_any_order: bool = False) -> tuple[Ints, Floats]:
         """Indices and distances, both (queries, k)."""
         indices, distances = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
         (rows, features), width = self._train.values.shape, queries.shape[1]

@@ -83,7 +83,7 @@ def _scan_shadows(
             tiles = (stop - start) // TILE
             _score_stretch(rows.rough[start:stop], starts[start:stop], panels, block)
             for panel in range(panels):
-                keep_smallest(block.minima[panel][:tiles], block.smallest[panel])
+                keep_smallest(block.minima[panel][:tiles], block.smallest[panel], 2 * k)
             for nearest_only in (True, False):
                 for tile in range(tiles):  # outermost, so that a wide row is fetched once for all the panels
                     for panel in range(panels):

@@ -19,6 +19,7 @@ from knn_core.engine.rough import RoughRows, RoughTrain
 from knn_core.engine.scores import TILE, are_few, greatest_distance, greatest_score, score_for_few, score_rows
 
 _CHUNK_BYTES = 1_500_000  # a chunk and its scores stay in the cache
+_FEW_ROWS = 300  # among these, the k-th score itself is quicker to find than k exact distances
 
 
 class _Held(NamedTuple):
@@ -28,6 +29,7 @@ class _Held(NamedTuple):
     scores: Floats
     counts: Ints  # (queries,)
     distances: Floats  # (capacity,) of one query's rows
+    in_any_order: bool  # then a query that holds just k rows at the end needs none of them measured
 
 
 def scan_cost(rows: int, features: int, queries: int) -> int:
@@ -35,7 +37,7 @@ def scan_cost(rows: int, features: int, queries: int) -> int:
     return rows * (features + 6) * WIDTH * -(-queries // WIDTH)
 
 
-def scan_search(train: RoughTrain, queries: Floats, indices: Ints, distances: Floats) -> None:
+def scan_search(train: RoughTrain, queries: Floats, indices: Ints, distances: Floats, in_any_order: bool) -> None:
     """Fill `indices` and `distances`, both (queries, k)."""
     (rows, features), k = train.rows.exact.shape, indices.shape[1]
     if len(queries) <= BLOCK and scan_cost(rows, features, len(queries)) > 2 * pool.WORTH_A_THREAD:
@@ -43,7 +45,7 @@ def scan_search(train: RoughTrain, queries: Floats, indices: Ints, distances: Fl
         return
 
     def search(part: slice) -> None:
-        _search(train, slice(0, rows), queries[part], indices[part], distances[part])
+        _search(train, slice(0, rows), queries[part], indices[part], distances[part], in_any_order)
 
     measuring = (2000 + 30 * features) * k
     pool.run_blocks(search, len(queries), cost=scan_cost(rows, features, WIDTH) / WIDTH + measuring, multiple=BLOCK)
@@ -65,13 +67,16 @@ def _search_rows_in_parts(train: RoughTrain, queries: Floats, indices: Ints, dis
     distances[:] = np.take_along_axis(all_distances, nearest, axis=1)
 
 
-def _search(train: RoughTrain, part: slice, queries: Floats, indices: Ints, distances: Floats) -> None:
+def _search(
+    train: RoughTrain, part: slice, queries: Floats, indices: Ints, distances: Floats, in_any_order: bool = False
+) -> None:
     features, k = queries.shape[1], indices.shape[1]
     tiles = range(part.start // TILE, -(-part.stop // TILE))
     chunk = min(len(tiles), max(64, _CHUNK_BYTES // (4 * TILE * (features + WIDTH))))
     block = new_block(features, k, train.p, scored_panels=1, tiles=chunk)
     shape = min(BLOCK, len(queries)), 8 * k + 32
-    held = _Held(np.empty(shape, np.int32), np.empty(shape, np.float32), np.zeros(BLOCK, np.int64), np.empty(shape[1]))
+    room = np.empty(shape, np.int32), np.empty(shape, np.float32), np.zeros(BLOCK, np.int64), np.empty(shape[1])
+    held = _Held(*room, in_any_order)
     span, asked = (tiles.start * TILE, tiles.stop * TILE), train.roughen(queries)
     _scan(train.rows, train.starts, span, asked, train.p, train.scale, block, held, indices, distances)
 
@@ -91,6 +96,7 @@ def _scan(
 ) -> None:
     features, k = rows.exact.shape[1], indices.shape[1]
     scores, chunk = block.scores[0], block.scores.shape[1]
+    groups = _FEW_ROWS if held.in_any_order and span[1] <= _FEW_ROWS else 2 * k
     for first in range(0, len(indices), BLOCK):
         count = min(BLOCK, len(indices) - first)
         panels = start_block(block, asked.rough, first, count, p)
@@ -104,7 +110,9 @@ def _scan(
                     scored = block.panels[panel : panel + 1]
                     score_rows(rough, starts[start:stop], scored, p, block.power, block.scores, block.minima)
                 # The minima of too few tiles would bound nothing, so there every score counts.
-                keep_smallest(minima if len(minima) >= 2 * k else scores[: stop - start], block.smallest[panel])
+                keep_smallest(
+                    minima if len(minima) >= groups else scores[: stop - start], block.smallest[panel], groups
+                )
                 for q in range(panel * WIDTH, min(count, (panel + 1) * WIDTH)):
                     length = asked.lengths[first + q]
                     kth = greatest_distance(block.smallest[panel, k - 1, q % WIDTH], length, features, p)
@@ -119,7 +127,12 @@ def _scan(
                         if held.counts[q] == held.rows.shape[1]:
                             _measure_held(rows, asked, first, q, p, scale, block, held, indices, distances)
         for q in range(count):
-            _measure_held(rows, asked, first, q, p, scale, block, held, indices, distances)
+            if held.in_any_order and held.counts[q] == k and not block.filled[q]:
+                for i in range(k):
+                    indices[first + q, i], distances[first + q, i] = held.rows[q, i], np.nan
+                held.counts[q] = 0
+            else:
+                _measure_held(rows, asked, first, q, p, scale, block, held, indices, distances)
 
 
 @subroutine

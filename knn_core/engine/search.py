@@ -112,8 +112,11 @@ class Index:
         require_k(k, len(self))
         self._searcher.prepare(k)
 
-    def search(self, queries: ArrayLike, k: int) -> Neighbors:
-        """The k rows nearest to each of the queries, (queries, features), as `nearest` gives them."""
+    def search(self, queries: ArrayLike, k: int, *, in_any_order: bool = False) -> Neighbors:
+        """The k rows nearest to each of the queries, (queries, features), as `nearest` gives them.
+
+        `in_any_order` gives the same rows sooner, but some lists come unsorted and with NaN for their distances.
+        """
         if isinstance(queries, CodedRows) and len(queries):
             return self._search_in_parts(queries, k)
         asked = _as_table(queries, "queries")
@@ -124,7 +127,7 @@ class Index:
         if self._is_cosine:
             indices, distances = self._search_by_angle(asked, k)
         else:
-            indices, distances = self._searcher.search(asked, k, largest)
+            indices, distances = self._searcher.search(asked, k, largest, in_any_order)
         return Neighbors(frozen(indices), frozen(distances))
 
     def _search_in_parts(self, queries: CodedRows, k: int) -> Neighbors:

@@ -37,7 +37,7 @@ class Searcher:
         self._is_prepared = True
         self.search(self.rows[:1], k, self._largest)
 
-    def search(self, queries: Floats, k: int, largest: float) -> tuple[Ints, Floats]:
+    def search(self, queries: Floats, k: int, largest: float, in_any_order: bool = False) -> tuple[Ints, Floats]:
         """Indices and distances, both (queries, k). No value of the queries is further from zero than `largest`."""
         if not len(queries):
             return np.empty((0, k), np.int64), np.empty((0, k))
@@ -45,9 +45,9 @@ class Searcher:
         if (self._is_prepared or self._queries_seen > 100) and self._part("copies", lambda: has_many_copies(self.rows)):
             kept, searcher = self._without_spare_copies(k)
             searcher._queries_seen += len(queries)
-            indices, distances = searcher._search_all_rows(queries, k, largest)
+            indices, distances = searcher._search_all_rows(queries, k, largest, in_any_order)
             return kept[indices], distances
-        return self._search_all_rows(queries, k, largest)
+        return self._search_all_rows(queries, k, largest, in_any_order)
 
     def _without_spare_copies(self, k: int) -> tuple[Ints, "Searcher"]:
         """The rows that are left, and their searcher. Those made for a larger k serve too."""
@@ -58,7 +58,7 @@ class Searcher:
                 self._parts |= {"copies kept": k, "fewer rows": (kept, searcher)}
             return self._parts["fewer rows"]
 
-    def _search_all_rows(self, queries: Floats, k: int, largest: float) -> tuple[Ints, Floats]:
+    def _search_all_rows(self, queries: Floats, k: int, largest: float, in_any_order: bool) -> tuple[Ints, Floats]:
         indices, distances = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
         if tree := self._tree_that_pays(len(queries), k):
             tree.search(queries, self._p, indices, distances)
@@ -69,7 +69,7 @@ class Searcher:
                 pruned.search(queries, indices, distances)
         else:
             rough = self._part("rough", lambda: RoughTrain(self.rows, self._p, self._largest))
-            scan_search(rough.with_room_for(largest), queries, indices, distances)
+            scan_search(rough.with_room_for(largest), queries, indices, distances, in_any_order)
         return indices, distances
 
     def _tree_that_pays(self, queries: int, k: int) -> Tree | None:

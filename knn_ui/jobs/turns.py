@@ -10,7 +10,7 @@ from knn_ui.jobs.memory import SMALL, NoRoomError
 
 
 class Queue:
-    """A few jobs at a time. Next is the job of the page that was asked for first."""
+    """A few jobs at a time. Next is the one that is due first."""
 
     def __init__(self, at_once: int, longest: int) -> None:
         self.at_once, self.longest = at_once, longest
@@ -18,9 +18,9 @@ class Queue:
         self._moved = threading.Condition()
 
     @contextmanager
-    def turn(self, tell: Callable[[int], None], asked_at: float = 0) -> Iterator[None]:
+    def turn(self, tell: Callable[[int], None], due_at: float = 0) -> Iterator[None]:
         """While waiting, `tell` hears how many jobs are ahead; it gives up the place by raising."""
-        ticket = asked_at, threading.get_ident()
+        ticket = due_at, threading.get_ident()
         with self._moved:
             if len(self._tickets) >= self.at_once + self.longest:
                 raise NoRoomError("The server is busy with other visitors' work. Try again in a minute.")

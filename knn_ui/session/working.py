@@ -12,7 +12,7 @@ from knn_ui.jobs import cache, memory, turns
 from knn_ui.session import state
 
 _PATIENCE, _REFRESH, _BETWEEN_CHECKS = 0.5, 0.1, 0.02  # seconds
-_HEAD_START = 60
+_BYTES_A_SECOND, _LONGEST_DELAY = 5 * memory.MB, 30
 
 
 class Status:
@@ -39,7 +39,7 @@ class Status:
 
     def let_others_go_first(self) -> None:
         """For slow work that only adds to an answer which is already on the page."""
-        self.slow, self._asked_at = True, self._asked_at + _HEAD_START
+        self.slow, self._asked_at = True, self._asked_at + 2 * _LONGEST_DELAY
 
     def clear(self) -> None:
         if self._shown:
@@ -50,6 +50,7 @@ class Status:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
         queue = turns.queue_for(need, exact=self.exact, slow=self.slow)
+        due_at = self._asked_at + min(need / _BYTES_A_SECOND, _LONGEST_DELAY)  # so a small job passes a large one
 
         def on_progress(share: float) -> None:
             if time.monotonic() > self._checked_at + _BETWEEN_CHECKS:
@@ -58,7 +59,7 @@ class Status:
                 self._checked_at = time.monotonic()
                 self.tell(share)
 
-        with queue.turn(self._tell_place, self._asked_at), progress.watching(on_progress), memory.room_for(need):
+        with queue.turn(self._tell_place, due_at), progress.watching(on_progress), memory.room_for(need):
             yield
 
     def _tell_place(self, ahead: int) -> None:

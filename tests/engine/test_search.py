@@ -187,3 +187,13 @@ def test_a_row_is_not_its_own_neighbour_even_among_copies():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(KnnError, match=message):
         nearest(*arguments)
+
+
+@pytest.mark.parametrize("metric", POWERS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_search_in_any_order_finds_the_same_rows(kind, metric):
+    for seed in range(12):
+        train, queries, k = case(kind, seed)
+        index = Index(train, metric)
+        found = index.search(queries, k, in_any_order=True).indices
+        assert np.array_equal(np.sort(found), np.sort(index.search(queries, k).indices))
