@@ -1,7 +1,6 @@
 """A k-NN model: a space, the index of its training points, and a task."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from knn_core import ks
 from knn_core.arrays import Floats, Ints, Targets
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Index, Neighbors, without_self
+from knn_core.lazy import cached_property
 from knn_core.spaces import Space, fit_space
 from knn_core.spec import ModelSpec
 from knn_core.tasks import Answers, Task, task_of

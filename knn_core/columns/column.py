@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from knn_core.arrays import Bools, Floats, Ints
+from knn_core.lazy import cached_property
 from knn_core.reading.spelling import ALWAYS_GAPS
 
 PROBE_ROWS = 2000

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from knn_core.data.roles.target import Target
 from knn_core.data.roles.unfit import Unfit
 from knn_core.data.rows import Rows
 from knn_core.data.truth import Truth
+from knn_core.lazy import cached_property
 from knn_core.phrases import counted
 
 HISTOGRAM_BARS = 12

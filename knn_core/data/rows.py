@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from knn_core.arrays import Bools, Floats, Ints, Targets
 from knn_core.choices import TaskName
 from knn_core.columns.column import in_own_units
 from knn_core.data.dependence import INDEPENDENT, Dependence
+from knn_core.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

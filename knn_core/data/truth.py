@@ -4,13 +4,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 from scipy.special import bdtr, ndtr, softmax
 
 from knn_core.arrays import Floats, Ints, Targets
+from knn_core.lazy import cached_property
 
 _CELLS = 500  # along each axis of a numerical integral
 _SPREADS = 3.2  # the standard deviations that bounds reach beyond a centre

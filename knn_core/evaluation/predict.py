@@ -1,7 +1,6 @@
 """Predictions for new rows, from a model refitted on every labelled row."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from knn_core.arrays import Bools, Floats, Targets
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Neighbors
 from knn_core.evaluation.verdict import cross_predict
+from knn_core.lazy import cached_property
 from knn_core.loading.new_rows import are_blank
 from knn_core.loading.queries import as_queries
 from knn_core.model import Model

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from knn_core import ks
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data.rows import Rows
 from knn_core.evaluation.trials import FoldTallies, cross_validate
+from knn_core.lazy import cached_property
 from knn_core.records import Record
 from knn_core.spec import K_MAX, ModelSpec
 from knn_core.splits import REPEATS, Fold, Split, SplitPlan, split_rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import groupby
 from operator import add
 from typing import TypeVar
@@ -16,6 +16,7 @@ from knn_core.engine import pool
 from knn_core.engine.search import Neighbors
 from knn_core.errors import KnnError
 from knn_core.evaluation.uncertainty import scores_without_each
+from knn_core.lazy import cached_property
 from knn_core.model import fit_model
 from knn_core.spec import ModelSpec
 from knn_core.splits import Fold

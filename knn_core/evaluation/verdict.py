@@ -1,7 +1,6 @@
 """Predictions for rows whose targets are known: their score, and where they go wrong."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from knn_core.errors import KnnError
 from knn_core.evaluation.sweep import Sweep, as_sweep, rounds_of
 from knn_core.evaluation.trials import Trial, gather, run_trials
 from knn_core.evaluation.uncertainty import score_interval
+from knn_core.lazy import cached_property
 from knn_core.model import fit_model
 from knn_core.records import Record
 from knn_core.spec import K, ModelSpec

@@ -1,7 +1,6 @@
 """The data as the app understood it, with each row's place in the split."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from knn_core.columns.column import in_own_units
 from knn_core.data import Rows
 from knn_core.evaluation.sweep import rounds_of
 from knn_core.export.spreadsheet import spelled, to_csv
+from knn_core.lazy import cached_property
 from knn_core.loading import Dataset
 from knn_core.splits import Split, SplitPlan, split_rows
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from knn_core.checkup.checks import check_up
@@ -12,6 +11,7 @@ from knn_core.data.build import DEFAULTS, prepare
 from knn_core.data.frames import prepare_arrays
 from knn_core.data.prepared import Prepared
 from knn_core.findings import Finding
+from knn_core.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from knn_core.arrays import Bools, Floats, Ints, Targets, kernel_input
 from knn_core.engine.jit import helper, kernel
 from knn_core.engine.search import Neighbors
 from knn_core.errors import KnnError
+from knn_core.lazy import cached_property
 from knn_core.model import Model
 from knn_core.tasks import Classification
 from knn_core.tasks.mean import running_means

@@ -1,7 +1,6 @@
 """Turns a view into a grid of answers, for many values of k at once."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.engine.search import Neighbors
+from knn_core.lazy import cached_property
 from knn_core.maps.cells import Cells, cells_of
 from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.refit import refitted

@@ -1,9 +1,9 @@
 """A different model, which knows only the two axes of a view."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from knn_core.arrays import Floats
+from knn_core.lazy import cached_property
 from knn_core.maps.view import View
 from knn_core.model import Model
 from knn_core.spaces import Space

@@ -5,7 +5,6 @@ every spot stands for the row that is drawn closest to it. No test row's target 
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from knn_core.arrays import Floats, Ints
 from knn_core.engine.jit import kernel
 from knn_core.engine.search import nearest
 from knn_core.errors import KnnError
+from knn_core.lazy import cached_property
 from knn_core.maps.frame import Axis, Frame, grid_positions
 from knn_core.maps.tsne import embed
 from knn_core.maps.view import MOST_TRAINING_DRAWN, PATCH, View

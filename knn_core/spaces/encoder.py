@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -11,6 +10,7 @@ from knn_core.arrays import Floats, Ints, kernel_input
 from knn_core.engine import pool
 from knn_core.engine.coded_rows import CodedRows
 from knn_core.engine.jit import kernel
+from knn_core.lazy import cached_property
 from knn_core.spec import GAP_CODE, ModelSpec
 
 GAP_CATEGORY = -2  # a gap is a category of its own; -1 is one that the file never had

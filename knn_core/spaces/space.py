@@ -1,13 +1,13 @@
 """A space: the way from rows of features to points, the way back, and the distance between points."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
 from knn_core.data.rows import Rows
 from knn_core.engine.search import Index
+from knn_core.lazy import cached_property
 from knn_core.spaces.encoder import Encoder, fit_encoder
 from knn_core.spaces.gower import fit_gower
 from knn_core.spaces.learned import fit_nca, fit_weights

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
+from knn_core.lazy import cached_property
 
 
 class Parts(NamedTuple):

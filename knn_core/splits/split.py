@@ -3,7 +3,6 @@
 import math
 import weakref
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from knn_core.arrays import Bools, Ints, frozen
 from knn_core.data.dependence import HeldOut
 from knn_core.data.rows import Rows
 from knn_core.errors import KnnError
+from knn_core.lazy import cached_property
 from knn_core.phrases import counted
 from knn_core.splits.plan import REPEATS, SplitPlan
 from knn_core.splits.splitters import SPLITTERS, Splitter, first_rows

@@ -12,7 +12,7 @@ from knn_core import Dataset
 from knn_core.data import Table
 from knn_ui.jobs import memory
 from knn_ui.jobs.memory import MB
-from knn_ui.jobs.needs import need_of
+from knn_ui.jobs.needs import need_of, searches
 from knn_ui.jobs.store import Store
 
 Arguments = ParamSpec("Arguments")
@@ -27,7 +27,8 @@ class Caller:
     """Whose results these are, and what surrounds the work on a miss: a queue, a progress bar."""
 
     owner: str | None = None  # None shares them
-    working: Callable[[int], AbstractContextManager[None]] = memory.room_for  # given the need, in bytes
+    # Given the need, in bytes, and whether the job searches:
+    working: Callable[[int, bool], AbstractContextManager[None]] = lambda need, _: memory.room_for(need)
 
 
 _shared = Store(memory.share("KNN_LAB_CACHE_MB", 1 / 4))
@@ -59,7 +60,8 @@ def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwar
     with _lock:
         only_one = _under_way.setdefault(key, threading.RLock())
     # The turn and the room come before the key, so that whoever holds a key is running and never queued.
-    with caller.working(need_of(function, args, kwargs)), only_one, called_by(Caller(caller.owner)):
+    turn = caller.working(need_of(function, args, kwargs), searches(function))
+    with turn, only_one, called_by(Caller(caller.owner)):
         if (result := store.get(key, _MISSING)) is _MISSING:
             result = function(*args, **kwargs)
             given = [field for each in args if isinstance(each, Dataset | Table) for field in vars(each).values()]

@@ -33,6 +33,10 @@ def searches_nothing(function: Job) -> Job:
     return function
 
 
+def searches(function: Callable[..., Any]) -> bool:
+    return function not in _searching_nothing
+
+
 def need_of(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> int:
     """In bytes. It goes by the arguments' types, and by the names `file_size`, `k`, `k_max` and `reach`."""
     given = [*args, *kwargs.values()]
@@ -44,7 +48,7 @@ def need_of(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[s
         return need
     need += data.X.size * _DATA_CELL + data.n_rows * _ROW
     plans = [plan for each in given if isinstance(plan := getattr(each, "plan", each), SplitPlan)]
-    if function in _searching_nothing or not (plans or any(isinstance(each, ModelSpec) for each in given)):
+    if not searches(function) or not (plans or any(isinstance(each, ModelSpec) for each in given)):
         return need
     k = max((named[name] for name in _NAMES_OF_K if isinstance(named.get(name), int)), default=1)
     return need + _need_to_search(data, plans[0] if plans else SplitPlan(), k, sum(each.count(b"\n") for each in files))

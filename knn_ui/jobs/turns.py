@@ -56,6 +56,12 @@ def queue_for(need: int, *, exact: bool, slow: bool) -> Queue:
     return _exact if exact else _slow if slow else _large if need > SMALL else _small
 
 
+def hold_back(queue: Queue) -> None:
+    """A slow experiment starts once the maps and scores that wait are done, or some seconds have passed."""
+    if queue is _slow:
+        _large.wait_until_empty(4)
+
+
 def give_way(queue: Queue) -> None:
     """A large job pauses for a moment while small ones are about."""
     if queue is not _small:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 import knn_core as knn
 from knn_core import Dataset, ModelSpec, SplitPlan
 from knn_core.evaluation import baselines, budget, features, sweep, verdict
+from knn_core.lazy import cached_property
 from knn_core.model import Model, fit_model
 from knn_core.splits import Split
 from knn_core.tasks import Measure, MeasureName, Rival, Task, task_of

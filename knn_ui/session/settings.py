@@ -5,10 +5,10 @@ A setting declared here is in the address, in links and in project files under i
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from knn_core import ModelSpec, SplitPlan
+from knn_core.lazy import cached_property
 from knn_core.maps.sketch import PENS
 from knn_core.tasks import MEASURES
 

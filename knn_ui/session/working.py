@@ -46,10 +46,10 @@ class Status:
             self._slot.empty()
 
     @contextmanager
-    def working(self, need: int) -> Iterator[None]:
+    def working(self, need: int, searches: bool = False) -> Iterator[None]:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
-        queue = turns.queue_for(need, exact=self.exact, slow=self.slow)
+        queue = turns.queue_for(need, exact=self.exact, slow=self.slow and searches)
         due_at = self._asked_at + min(need / _BYTES_A_SECOND, _LONGEST_DELAY)  # so a small job passes a large one
 
         def on_progress(share: float) -> None:
@@ -59,8 +59,10 @@ class Status:
                 self._checked_at = time.monotonic()
                 self.tell(share)
 
-        with queue.turn(self._tell_place, due_at), progress.watching(on_progress), memory.room_for(need):
-            yield
+        with queue.turn(self._tell_place, due_at), progress.watching(on_progress):
+            turns.hold_back(queue)
+            with memory.room_for(need):
+                yield
 
     def _tell_place(self, ahead: int) -> None:
         self.tell(0, f"Waiting for a turn: {ahead} ahead of you.")

@@ -1,7 +1,6 @@
 """A small k-NN experiment: does the score fall when rows that belong together are held out together?"""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from knn_core.arrays import Floats, Ints, Targets
 from knn_core.columns.column import Column
 from knn_core.data.identical import groups_to_hold, row_ids
 from knn_core.engine.search import nearest
+from knn_core.lazy import cached_property
 
 FOLDS = 5
 FEWEST_ROWS = 40
