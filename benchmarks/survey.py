@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import io
 import multiprocessing
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import knn_core as knn
+from benchmarks import worst_files
 from benchmarks.timing import as_csv, heading, peak_megabytes, row, seconds, synthetic, timed
 from benchmarks.wide import FASHION_MNIST, images
 from knn_ui.session.settings import OPTIONS
@@ -77,6 +79,7 @@ SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
     "wide, 3,000 × 2,000": lambda: numbers(3000, 2000),
     "categories, 50,000 × 12": lambda: categories(50_000),
     "100 classes, 50,000 × 10": lambda: numbers(50_000, 10, 100),
+    "many-valued categories, 200,000 × 10": lambda: pd.read_csv(io.BytesIO(worst_files.categories(200_000, 10))),
     "copies, 100,000 × 8": lambda: copies(100_000),
     "1,000,000 × 20": lambda: numbers(1_000_000, 20),
 } | ({"Fashion-MNIST, 42,000 × 784": lambda: pictures(42_000)} if FASHION_MNIST.exists() else {})

@@ -16,7 +16,7 @@ PAGES = ("data", "boundary", "choose_k", "compare", "noise", "verdict", "predict
 @dataclass
 class Tally:
     waits: list[float] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)  # for lack of memory, with a remedy
+    refusals: list[str] = field(default_factory=list)  # each with its cause and a remedy
     errors: list[str] = field(default_factory=list)
 
     def __add__(self, other: "Tally") -> "Tally":

@@ -16,9 +16,9 @@ def _with_target(cells: np.ndarray, classes: int = 3) -> bytes:
     return as_csv(frame.assign(label=[f"c{each}" for each in labels])).replace(b'"', b"")
 
 
-def categories(rows: int, columns: int) -> bytes:
-    words = np.array([f"v{each}" for each in range(190)])
-    return _with_target(words[np.random.default_rng(0).integers(190, size=(rows, columns))])
+def categories(rows: int, columns: int, values: int = 190) -> bytes:
+    words = np.array([f"v{each}" for each in range(values)])
+    return _with_target(words[np.random.default_rng(0).integers(values, size=(rows, columns))])
 
 
 def digits(rows: int, columns: int, classes: int = 3) -> bytes:
@@ -42,7 +42,7 @@ def far_cell() -> bytes:
 WORST: dict[str, Callable[[], bytes]] = {
     "200,000 × 10 texts of 190 values": lambda: categories(200_000, 10),
     "20,000 × 10 texts of 190 values": lambda: categories(20_000, 10),
-    "2,000 × 300 texts of 190 values": lambda: categories(2000, 300),
+    "10,000 × 500 texts of 4 values": lambda: categories(10_000, 500, 4),
     "wide: 3,000 × 2,000 digits": lambda: digits(3000, 2000),
     "tall: 1,000,000 × 8 digits, 100 classes": lambda: digits(1_000_000, 8, 100),
     "100,000 × 20 numbers": lambda: as_csv(synthetic(100_000, 20).to_frame()),

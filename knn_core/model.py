@@ -35,7 +35,7 @@ class Model:
         return self.space.index(self.train)
 
     def points_of(self, rows: Ints) -> Floats:
-        return self.space.points(self.data.X.take(rows, axis=0))
+        return self.space.points(self.data.X, rows)
 
     def neighbors(self, points: Floats, k: int) -> Neighbors:
         """The k nearest training rows, or all of them where there are fewer."""

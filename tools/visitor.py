@@ -1,6 +1,7 @@
 """A visitor without a browser: speaks Streamlit's own protocol, at almost no cost to the machine."""
 
 import asyncio
+import re
 import time
 import urllib.error
 import urllib.request
@@ -16,10 +17,11 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 NO_XSRF = "--server.enableXsrfProtection=false"  # only a browser has the token that uploads need
+_REFUSAL = re.compile("MB of memory|no room|could not be used")
 
 
 class RefusedError(RuntimeError):
-    """The server said that it has no memory for this."""
+    """The server said that it has no memory for this, or why it cannot use the file."""
 
 
 class Visitor:
@@ -46,9 +48,7 @@ class Visitor:
                 await asyncio.to_thread(lambda request=request: urllib.request.urlopen(request).read())
                 self._fetched.add(path)
         errors = [alert.body for alert in self.find("alert") if alert.format == alert.ERROR] + self.find("exception")
-        if refusals := [
-            text for text in map(str, errors) if "MB of memory" in text.replace("\\", "") or "no room" in text
-        ]:
+        if refusals := [text for text in map(str, errors) if _REFUSAL.search(text)]:
             raise RefusedError(f"/{page}: {refusals[0]}")
         if errors or not self.find("heading"):
             raise RuntimeError(f"/{page} failed: {errors}")

@@ -54,7 +54,7 @@ WORK = {
     "more data": Workload(searches=3, fits=3, learning=3),
     "dimensions": Workload(searches=8, fits=40, extra_columns=80, learning=0, linear=6),
     "cures": Workload(searches=30, fits=150, extra_columns=86, learning=0, learned_weights=4),
-    "luck": Workload(searches=55, fits=55, learning=10),
+    "luck": Workload(searches=60, fits=120, learning=10),
     "noise maps": Workload(searches=20, fits=10, extra_columns=100, learning=2.5),
     "leak": Workload(searches=2, fits=3, learning=2),
     "rivals": Workload(linear=1, forest=1),

@@ -45,15 +45,14 @@ class UnfoldedView(View):
 
     def place(self, X: Floats) -> Floats:
         """A row that is off the sheet goes to the nearest training row on it."""
-        found = self.model.space.index(self.landmarks[: self.n_training]).search(self.model.space.points(X), 1)
-        return self.spots[found.indices[:, 0]]
+        return self._at_nearest_landmark(self.model.space.points(X))
 
     def place_rows(self, rows: Ints) -> Floats:
         order = np.argsort(self.rows)
         places = order[np.searchsorted(self.rows, rows, sorter=order).clip(max=len(order) - 1)]
         positions, is_off = self.spots[places], self.rows[places] != rows
         if is_off.any():
-            positions[is_off] = super().place_rows(rows[is_off])
+            positions[is_off] = self._at_nearest_landmark(self.model.points_of(rows[is_off]))
         return positions
 
     def lift(self, positions: Floats) -> Floats:
@@ -70,6 +69,10 @@ class UnfoldedView(View):
 
     def showing(self, model: Model) -> View:
         return replace(self, model=model)
+
+    def _at_nearest_landmark(self, points: Floats) -> Floats:
+        found = self.model.space.index(self.landmarks[: self.n_training]).search(points, 1, in_any_order=True)
+        return self.spots[found.indices[:, 0]]
 
     def _owners(self, positions: Floats) -> Ints:
         return nearest(self.spots, positions, 1).indices[:, 0]

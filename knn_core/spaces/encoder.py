@@ -38,7 +38,7 @@ class _Gaps:
 
     def filled_numbers(self, X: Floats, rows: Ints) -> Floats:
         """A new array."""
-        assert X.shape[1] >= self.X.shape[1], "The kernel checks no bounds."
+        assert X.shape[1] >= self.X.shape[1] and np.all((rows >= 0) & (rows < len(X))), "The kernel checks no bounds."
         numbers = np.empty((len(rows), len(self.columns)))
         X, rows, columns = kernel_input(X), kernel_input(rows, np.int64), kernel_input(self.columns, np.int64)
         cost = _COST_OF_A_CELL * len(columns)
@@ -62,9 +62,9 @@ class Encoder:
         repeats = [np.full(len(codes), feature) for feature, codes in self.levels.items()]
         return np.concatenate([self.gaps.columns, *repeats])
 
-    def encode(self, X: Floats) -> Floats:
-        """Many rows of many-valued categories come as `CodedRows`, which stand in for the array."""
-        rows = np.arange(len(X))
+    def encode(self, X: Floats, rows: Ints | None = None) -> Floats:
+        """X, or those rows of it. Many rows of many-valued categories come as `CodedRows`, not as an array."""
+        rows = np.arange(len(X)) if rows is None else rows
         return self._points(self.gaps.filled_numbers(X, rows), X, rows)
 
     def _points(self, numbers: Floats, X: Floats, rows: Ints) -> Floats:

@@ -39,9 +39,9 @@ class Space:
     def index(self, points: Floats) -> Index:
         return Index(points, self.metric, p=self.spec.p)
 
-    def points(self, X: Floats) -> Floats:
-        """(rows, features) to (rows, columns)."""
-        return self._after_steps(self.encoder.encode(X))
+    def points(self, X: Floats, rows: Ints | None = None) -> Floats:
+        """(rows, features) to (rows, columns): all of X, or those rows of it."""
+        return self._after_steps(self.encoder.encode(X, rows))
 
     def row_near(self, point: Floats) -> Floats:
         """A row of features that comes close to a point, which may be a blend that no row can be."""
@@ -75,7 +75,7 @@ def fit_space(data: Rows, spec: ModelSpec, rows: Ints, *, leak: bool = False) ->
     """
     encoding = replace(spec, scaling="minmax", unscaled=0) if spec.metric == "gower" else spec
     encoder, points = fit_encoder(data.X, np.arange(data.n_rows) if leak else rows, data.categories, encoding)
-    space, points = Space(spec, data.features, encoder), encoder.encode(data.X[rows]) if leak else points
+    space, points = Space(spec, data.features, encoder), encoder.encode(data.X, rows) if leak else points
 
     def add(step: Step) -> None:
         nonlocal space, points

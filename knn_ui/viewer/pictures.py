@@ -1,5 +1,6 @@
 """The pictures that pages ask for. Each function is cached through `compute`."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -27,7 +28,7 @@ from knn_ui.wording import map_words
 
 RESOLUTION, CURVE_RESOLUTION = 240, 800
 _COARSE = 3  # it divides RESOLUTION
-_MOST_OFF_SHEET = 1000
+_MOST_OFF_SHEET, _CELLS_OFF_SHEET = 1000, 7e9  # the rows, and the cells that their searches may read
 _PAD = Frame(Axis("x", 0, SIDE), Axis("y", 0, SIDE))
 _PAD_AMOUNTS = AmountInk("y", 0, SIDE)
 
@@ -98,7 +99,7 @@ def bare_sketch_picture(sketch: Sketch) -> Picture:
 
 
 def _for_fitting(plan: SplitPlan) -> SplitPlan:
-    return replace(plan, max_scored=None, folds=5, scheme="kfold")
+    return replace(plan, max_scored=plan.max_train, folds=5, scheme="kfold")
 
 
 def _model(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> Model:
@@ -127,13 +128,17 @@ def _paint(painter: Painter, surface: View, test_rows: Ints, look: Look, ink: In
     coarse = _COARSE if painter.is_euclidean_plane and ks[-1] > EVERY_K_TO else 1
     chart, trust = paint_map(painter, test_rows[:MOST_TEST_DRAWN], ks, resolution, coarse=coarse), []
     if len(test_rows) and not painter.is_whole:
-        off = test_rows[-_MOST_OFF_SHEET:] if view.kind == "unfolded" and not painter.refit else None
+        off = test_rows[-_checked_off_sheet(view.model) :] if view.kind == "unfolded" and not painter.refit else None
         shares = None if off is None else agreement_off_sheet(chart, off)
         trust = [
             map_words.trust(chart, k, None if shares is None or off is None else (shares[i], len(off)))
             for i, k in enumerate(ks)
         ]
     return picture_of(chart, ink, _guides(painter, surface, ink), trust)
+
+
+def _checked_off_sheet(model: Model) -> int:
+    return int(np.clip(_CELLS_OFF_SHEET / math.prod(model.train.shape), MOST_TEST_DRAWN, _MOST_OFF_SHEET))
 
 
 def _guides(painter: Painter, surface: View, ink: Ink) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from starlette.responses import PlainTextResponse
 
 from knn_ui.jobs import memory
 from knn_ui.server import guards, startup
+from knn_ui.server.packed import MapsAsPacked
 from tools.serving import ROOT
 
 
@@ -93,6 +94,15 @@ def test_an_upload_with_no_room_is_not_taken_in(monkeypatch):
     monkeypatch.setattr(memory, "return_to_system", lambda: None)
     assert ask(method="PUT", content_length=str(10 * memory.MB))[0] == 200
     assert ask(method="PUT", content_length=str(100 * memory.MB))[::2] == (413, None)
+
+
+@pytest.mark.parametrize(("path", "asks_for"), [("/media/map.bin", None), ("/media/table.csv", "gzip")])
+def test_a_map_is_not_compressed_again(path, asks_for):
+    streamlit = mock.AsyncMock()
+    request = MapsAsPacked(streamlit)({"type": "http", "path": path, "headers": [(b"accept-encoding", b"gzip")]}, 0, 0)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, request).result()
+    assert Headers(scope=streamlit.call_args.args[0]).get("accept-encoding") == asks_for
 
 
 def test_compose_passes_every_setting_on():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import knn_core as knn
+from knn_core.lazy import cached_property
 from knn_ui.jobs import cache
 from knn_ui.jobs.store import Store
 from knn_ui.jobs.turns import Queue
@@ -54,7 +55,7 @@ def test_a_waiting_visitor_is_told_and_a_full_queue_refuses():
         assert second.result(10) == "served"
 
 
-@pytest.mark.parametrize("busy", ["large", "exact"])
+@pytest.mark.parametrize("busy", ["large", "slow", "exact"])
 def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
     monkeypatch.setattr(working, "st", mock.Mock())
     monkeypatch.setattr(working.state, "stop_if_stale", lambda: None)
@@ -64,17 +65,43 @@ def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
 
     def run(kind, job):
         status = working.Status()
-        status.exact = kind == "exact"
+        status.exact, status.slow = kind == "exact", kind == "slow"
         with cache.called_by(cache.Caller(None, status.working)):
             cache.compute(lambda data, plan: job(), small if kind == "small" else large, knn.SplitPlan())
 
-    with ThreadPoolExecutor(4) as visitors:
+    with ThreadPoolExecutor(5) as visitors:
         visitors.submit(run, busy, lambda: (started.set(), may_end.wait(60)))
         assert started.wait(10)
-        later = {kind: visitors.submit(run, kind, list) for kind in ("small", "large", "exact")}
+        later = {kind: visitors.submit(run, kind, list) for kind in ("small", "large", "slow", "exact")}
         try:
-            assert [job.result(5) for kind, job in later.items() if kind != busy] == [None, None]
+            assert [job.result(15) for kind, job in later.items() if kind != busy] == [None] * 3
             assert wait([later[busy]], timeout=0.3).not_done
         finally:
             may_end.set()
         later[busy].result(10)
+
+
+def test_the_job_that_is_due_first_goes_next():
+    queue, served = Queue(at_once=1, longest=5), []
+
+    def wait_in_line(due_at, is_waiting):
+        with queue.turn(lambda _: is_waiting.set(), due_at):
+            served.append(due_at)
+
+    with ThreadPoolExecutor(3) as visitors, queue.turn(print, 9):
+        for due_at in (3, 1, 2):
+            visitors.submit(wait_in_line, due_at, is_waiting := threading.Event())
+            assert is_waiting.wait(10)
+    assert served == [1, 2, 3]
+
+
+def test_one_objects_lazy_field_does_not_hold_up_anothers():
+    both_inside = threading.Barrier(2, timeout=10)
+
+    class Lazy:
+        @cached_property
+        def field(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as visitors:
+        assert sorted(visitors.map(lambda each: each.field, [Lazy(), Lazy()])) == [0, 1]
