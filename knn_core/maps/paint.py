@@ -57,9 +57,9 @@ class Painter:
         """Those of a sheet's own spots are kept, since its picture and its pointer both need them."""
         if not (isinstance(self.view, UnfoldedView) and np.array_equal(positions, self.view.spots)):
             return self.model.neighbors(self.points_at(positions), k)
-        if k not in self._of_the_spots:
+        if k > max(self._of_the_spots, default=0):
             self._of_the_spots[k] = self.model.neighbors(self.points_at(positions), k)
-        return self._of_the_spots[k]
+        return self._of_the_spots[max(self._of_the_spots)].first(k)
 
     def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
         """(rows, ks) the full model's answers for rows of the dataset, which the picture is held against."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from knn_core.arrays import Floats, Ints
+from knn_core.engine.search import Neighbors
 from knn_core.maps.paint import Painter
 
 _DEPTHS = 10, 50  # then the largest k
@@ -29,16 +30,17 @@ def probes_of(painter: Painter, ks: Ints, resolution: int) -> list[Probes]:
     depths = [depth for depth in _DEPTHS if depth < ks[-1]] + [int(ks[-1])]
     is_large = len(painter.model.rows) > _MOST_VOTERS
     budget = _MOST_VOTERS // len(depths) if is_large else _NEIGHBOURS_A_DEPTH
-    grids: dict[int, tuple[Floats, int]] = {}  # by the number of spots: a deeper list serves a shallower one's too
+    grids: dict[int, tuple[Floats, slice, int]] = {}  # by the number of spots: a deeper list serves a shallower one's
     for depth in depths:
         positions = _spots(painter, min(budget // depth, resolution**2 // 4))
-        if is_large and len(positions) * depth > budget:  # a sheet's spots cannot be made fewer, only skipped
-            positions = positions[:: -(-len(positions) * depth // budget)]
-        grids[len(positions)] = positions, depth
+        # A sheet's spots cannot be made fewer, only skipped.
+        kept = slice(0, None, -(-len(positions) * depth // budget) if is_large else 1)
+        grids[len(positions[kept])] = positions, kept, depth
     found = []
-    for positions, depth in grids.values():
-        neighbors = painter.neighbors_at(positions, depth)
-        found.append(Probes(positions, neighbors.indices, painter.cells.of_neighbors(neighbors, ks[ks <= depth])))
+    for positions, kept, depth in grids.values():
+        everywhere = painter.neighbors_at(positions, depth)
+        neighbors = Neighbors(everywhere.indices[kept], everywhere.distances[kept])
+        found.append(Probes(positions[kept], neighbors.indices, painter.cells.of_neighbors(neighbors, ks[ks <= depth])))
     return found
 
 

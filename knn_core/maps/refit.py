@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from knn_core.arrays import Floats
+from knn_core.arrays import Floats, Ints
 from knn_core.lazy import cached_property
 from knn_core.maps.view import View
 from knn_core.model import Model
@@ -18,8 +18,8 @@ class _AxesSpace(Space):
     def parts(self) -> Parts:
         return self.view.flat_parts
 
-    def points(self, X: Floats) -> Floats:
-        return self.view.flatten(self.view.place(X))
+    def points(self, X: Floats, rows: Ints | None = None) -> Floats:
+        return self.view.flatten(self.view.place(X if rows is None else X[rows]))
 
 
 def refitted(view: View) -> Model:

@@ -20,10 +20,10 @@ _STEPS, _EXAGGERATED_STEPS = 260, 70
 
 def embed(model: Model, rows: int) -> Floats:
     """(rows, 2) for the model's first training rows."""
-    points = model.train[:rows]
+    points = model.points_of(model.rows[:rows])
     pulls = _affinities(model, points)
     links = pulls.indptr.astype(np.int64), pulls.indices.astype(np.int64), pulls.data
-    spots = _starting_spots(points)
+    spots = _starting_spots(model.train[:rows])
     attraction, repulsion, speed = np.zeros((3, 2, rows), np.float32)
     closeness, gains = np.zeros(rows, np.float32), np.ones((2, rows), np.float32)
 

@@ -71,8 +71,8 @@ class UnfoldedView(View):
         return replace(self, model=model)
 
     def _at_nearest_landmark(self, points: Floats) -> Floats:
-        found = self.model.space.index(self.landmarks[: self.n_training]).search(points, 1, in_any_order=True)
-        return self.spots[found.indices[:, 0]]
+        index = self.model.space.index(self.model.points_of(self.rows[: self.n_training]))
+        return self.spots[index.search(points, 1, in_any_order=True).indices[:, 0]]
 
     def _owners(self, positions: Floats) -> Ints:
         return nearest(self.spots, positions, 1).indices[:, 0]

@@ -94,7 +94,7 @@ def test_ten_rows_cap_k_and_say_so():
 
 def test_a_new_k_repeats_no_search(uploaded, monkeypatch):
     searches, real = [], Index.search
-    monkeypatch.setattr(Index, "search", lambda *a: (searches.append(len(a[1])), real(*a))[1])
+    monkeypatch.setattr(Index, "search", lambda *a, **k: (searches.append(len(a[1])), real(*a, **k))[1])
     for k in (5, 8):
         searches.clear()
         for page in ("boundary", "choose_k", "compare", "noise", "verdict"):

@@ -4,13 +4,12 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from knn_ui import internals
 from knn_ui.jobs.memory import MB
 from knn_ui.jobs.store import Store
-from knn_ui.session import replay
-from tests.ui.driving import TABS, click, go, open_page, run, text, upload, visit
+from knn_ui.session import replay, state
+from tests.ui.driving import TABS, call, click, go, open_page, run, text, upload, visit
 from tools.serving import serve
 from tools.visitor import NO_XSRF, visitor
 
@@ -22,8 +21,10 @@ def kept(monkeypatch):
 
 
 def test_a_server_sends_the_second_visitor_just_what_it_built_for_the_first():
-    def without_downloads(elements):
-        return [each for each in elements if not each.HasField("download_button")]  # theirs is a random address
+    def lasting(elements):
+        """Without what has a random name, or shows only while work runs."""
+        passing = "download_button", "text_area", "progress", "empty"
+        return [each for each in elements if each.WhichOneof("type") not in passing]
 
     async def tour(url):
         shown = []
@@ -31,10 +32,10 @@ def test_a_server_sends_the_second_visitor_just_what_it_built_for_the_first():
             await me.open("")
             for label in ("Start the lesson", "Gentoo", "Next"):
                 await me.press(label)
-                shown.append(without_downloads(me.elements))
+                shown.append(lasting(me.elements))
             for page in TABS:
                 await me.open(page)
-                shown.append(without_downloads(me.elements))
+                shown.append(lasting(me.elements))
         return shown
 
     with serve(NO_XSRF) as server, ThreadPoolExecutor(1) as thread:  # Playwright keeps a loop running on this one
@@ -73,10 +74,11 @@ def test_nothing_is_kept_of_a_visitor_who_brought_data(kept):
 
 
 def test_a_piece_that_looks_at_the_visit_is_refused(kept):
-    def script():
-        from knn_ui.session import replay, state
+    def peek():
+        with pytest.raises(AssertionError, match="may not depend"):
+            replay.drawn_once(state.settings)()
+        peeked.append(True)
 
-        replay.drawn_once(lambda: state.settings())()
-
-    assert "may not depend" in AppTest.from_function(script).run().exception[0].message
-    assert not list(kept)
+    test, peeked = open_page("data"), []
+    call(test, peek)
+    assert peeked and not any(key[0] is state.settings for key in kept)
