@@ -59,8 +59,7 @@ def setup_grid(grid: SetupGrid) -> Figure:
     # The colours are spent on the better part of the range, where the choice is made.
     floor = grid.measure.merit(float(np.quantile(grid.measure.merit(grid.scores), 0.3)))
     title = f"{chart_text(grid.measure.label)} (darkest: {grid.measure.format(floor)} or worse)"
-    scores = score_map(grid.scores, title, zmin=min(floor, best), zmax=max(floor, best))
-    scores["reversescale"] = not grid.measure.higher_is_better
+    scores = score_map(grid.scores, grid.measure, title, zmin=min(floor, best), zmax=max(floor, best))
     y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
     traces = [scores, stars("Best", [k], [grid.specs.index(spec)])]
     return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)

@@ -7,8 +7,8 @@ import numpy as np
 from knn_core import NoiseCurve
 from knn_core.evaluation.dimensions import BIN_EDGES, NEIGHBORHOOD, Curse, cube_edge
 from knn_ui.charts.axes import log_axis, score_axis, upright_on_log
-from knn_ui.charts.figure import K_AXIS, Figure, band, curve, dots, faded, figure, listed, named_axis
-from knn_ui.charts.grids import stars
+from knn_ui.charts.figure import K_AXIS, Figure, band, curve, dots, faded, figure, named_axis
+from knn_ui.charts.grids import score_map, stars
 from knn_ui.charts.palette import MAIN, QUIET, RIVAL, THIRD
 from knn_ui.wording.noise import KINDS
 from knn_ui.wording.text import chart_text, counted
@@ -26,11 +26,7 @@ def noise_curves(curves: Mapping[str, NoiseCurve], score_title: str) -> Figure:
 
 
 def noise_grid(noise: NoiseCurve, score_title: str) -> Figure:
-    """Brighter is better, whichever way the measure runs."""
-    bar = {"title": {"text": chart_text(score_title, 120), "side": "right"}, "thickness": 12}
-    scores = {"type": "heatmap", "z": listed(noise.grid), "x0": 1, "dx": 1, "ygap": 1, "colorscale": "Viridis"}
-    scores |= {"reversescale": not noise.measure.higher_is_better, "hovertemplate": "k = %{x}: %{z:.4f}<extra></extra>"}
-    scores |= {"colorbar": bar | ({"tickformat": ".1~%"} if noise.measure.as_percent else {})}
+    scores = score_map(noise.grid, noise.measure, chart_text(score_title, 120))
     best = stars("Best k at each level", noise.best_ks, np.arange(len(noise.levels)))
     y = named_axis(level_names(noise), title=KINDS[noise.kind].level_title, showgrid=False)
     return figure([scores, best], K_AXIS, y, showlegend=True)

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from knn_core import Dataset
 from knn_core.data import Table
+from knn_core.model import Model
 from knn_ui.jobs import memory
 from knn_ui.jobs.memory import MB
 from knn_ui.jobs.needs import need_of, searches
@@ -64,7 +65,8 @@ def compute(function: Callable[Arguments, Result], *args: Arguments.args, **kwar
     with turn, only_one, called_by(Caller(caller.owner)):
         if (result := store.get(key, _MISSING)) is _MISSING:
             result = function(*args, **kwargs)
-            given = [field for each in args if isinstance(each, Dataset | Table) for field in vars(each).values()]
+            held_anyway = [each.data if isinstance(each, Model) else each for each in args]
+            given = [part for each in held_anyway if isinstance(each, Dataset | Table) for part in vars(each).values()]
             store.put(key, result, not_its_own=given, while_in_use=isinstance(result, Dataset | Table))
     return result
 

@@ -173,3 +173,13 @@ def test_new_rows_are_predicted_from_all_rows(mixed, mixed_frame):
         found.answers.predicted, oracles.pipeline(mixed).fit(mixed.X, mixed.y).predict(rows.X)
     )
     assert np.flatnonzero(found.far).tolist() == [0]
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(12_000, 60), (1500, 500)])
+def test_a_large_logistic_fit_scores_within_a_point_of_a_full_one(rows, columns):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, columns))
+    data = knn.Dataset.from_arrays(X, (2 * X[:, :3] + rng.normal(size=(rows, 3))).argmax(axis=1))
+    X_train, _, y_train, _ = oracles.split(data)
+    full = cross_val_score(make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)), X_train, y_train)
+    assert knn.baselines(data).logistic() == pytest.approx(full.mean(), abs=0.01)

@@ -1,3 +1,9 @@
+import numpy as np
+import streamlit as st
+
+import knn_core as knn
+from knn_ui.charts.compare import setup_grid
+from knn_ui.parts.compare import setups
 from tests.ui.driving import click, go, open_page, says, table, text, visit
 
 
@@ -42,3 +48,19 @@ def test_attempts_are_pinned_compared_and_restored():
 def test_the_right_tool_is_named():
     says(open_page("compare", compare="others", scaling="none"), "is the better tool here")
     assert "better tool" not in text(open_page("compare", compare="others", data="circles"))
+
+
+def test_the_grid_of_set_ups_tells_scores_apart_in_tiny_units():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 2))
+    grid = knn.setup_grid(knn.Dataset.from_arrays(X, X[:, 0] * 1e-7, task="regression"))
+    assert np.array_equal(setup_grid(grid)["data"][0]["z"], grid.scores) and 0 < grid.scores.max() < 1e-6
+
+
+def test_the_recommendation_is_on_the_page_before_its_nested_score_is_worked_out(monkeypatch):
+    monkeypatch.setattr(setups, "nested_score", lambda _: st.stop())
+    early = text(open_page("compare", data="iris"))
+    assert "may be flattered" in early and "Picked afresh" not in early
+    monkeypatch.undo()
+    nested = knn.recommend(knn.load_sample("iris")).nested
+    assert f"the winner scores {nested:.1%}" in text(open_page("compare", data="iris"))

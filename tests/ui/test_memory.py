@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from unittest import mock
 
 import numpy as np
@@ -17,6 +18,7 @@ from knn_core.engine import pool
 from knn_ui.jobs import cache, memory
 from knn_ui.jobs.memory import MB, NoRoomError
 from knn_ui.jobs.store import Store
+from knn_ui.viewer import pictures
 
 
 @pytest.fixture
@@ -134,3 +136,13 @@ def test_a_dataset_larger_than_the_cache_is_held_once_for_as_long_as_anyone_has_
     gc.collect()
     cache.compute(load)
     assert load.call_count == 2
+
+
+def test_a_map_of_a_sample_claims_room_for_the_sample_alone():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(190, size=(20_000, 10))).map("v{}".format).add_prefix("x")
+    data = knn.load_dataset(frame.assign(label=rng.choice(["a", "b"], len(frame))).to_csv(index=False).encode())
+    plan, claims = knn.SplitPlan(max_train=300, max_scored=300), []
+    with mock.patch.object(memory, "room_for", lambda need: nullcontext(claims.append(need))):
+        pictures.map_picture(data, knn.ModelSpec(), plan, pictures.Look("unfolded"), knn.ModelSpec())
+    assert 0 < max(claims) < 100 * memory.MB

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,8 @@ def live_map(
     if has_images := details and images.are_images(lab.data):
         pick = pick or Pick(int(picture.train_rows[0]))
     if pick:
-        why, links, subject = compute(_explain, picture, pick, lab.settings.reveal)
+        explain = _explain if details else partial(compute, _explain)  # a class asks about the lesson's same spots
+        why, links, subject = explain(picture, pick, lab.settings.reveal)
         shown = replace(shown, links=links)
     if has_images:
         with st.container(key="nearest_images"):
