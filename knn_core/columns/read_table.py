@@ -71,7 +71,8 @@ def content_of(source: Source) -> bytes:
         require_size(len(source))
         return bytes(source)
     if not isinstance(source, str | os.PathLike):
-        raise KnnError(f"Give a file's path or its bytes, not a {type(source).__name__}.")
+        remedy = " For a table in memory, use Dataset.from_arrays(X, y)." * hasattr(source, "shape")
+        raise KnnError(f"Give a file's path or its bytes, not a {type(source).__name__}.{remedy}")
     try:
         require_size(Path(source).stat().st_size)
         return content_of(Path(source).read_bytes())  # a pipe states no size beforehand

@@ -8,6 +8,7 @@ import pandas as pd
 from knn_core import progress
 from knn_core.arrays import Floats, Ints, frozen
 from knn_core.data.rows import Rows
+from knn_core.errors import KnnError
 from knn_core.evaluation.fresh import with_interest_fixed
 from knn_core.evaluation.sweep import sweep_folds
 from knn_core.evaluation.verdict import evaluate
@@ -59,6 +60,8 @@ def split_luck(
     SplitLuck
         With `best_ks`, `cv_scores` and `test_scores`, each of shape (seeds,).
     """
+    if seeds < 1:
+        raise KnnError("Split luck needs at least one seed.")
     data, rows = sample_for(data, plan), []
     for seed in progress.steps([(plan.seed + turn) % 2**31 for turn in range(seeds)]):
         split = split_rows(data, replace(plan, seed=seed))

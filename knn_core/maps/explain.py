@@ -146,6 +146,8 @@ def explain_row(model: Model, row: int, k: int = K) -> Explanation:
     >>> knn.explain_row(knn.final_model(knn.load_sample("iris")), 0, k=5).predicted
     'setosa'
     """
+    if not -model.data.n_rows <= row < model.data.n_rows:
+        raise KnnError(f"There is no row {row}: the data has {model.data.n_rows:,}, counted from 0.")
     return explain_values(model, model.data.X[row], k, leave_out=row % model.data.n_rows)
 
 

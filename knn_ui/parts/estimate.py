@@ -10,7 +10,7 @@ from knn_ui.wording.text import points
 
 
 def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
-    """The lab to run the experiment `name` in. Its work is that of `budget.WORK`, unless it depends on the data.
+    """The lab to run the experiment `name` in. Its work is that of `budget.WORK`, unless another is given.
 
     The name "test" is for the test rows' score, so that every page shows the same one.
     """

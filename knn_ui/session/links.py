@@ -1,5 +1,6 @@
 """What a tab shows into a link's query, and back. Names follow OPTIONS and the fields of a Source's parts."""
 
+import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -20,6 +21,7 @@ _TYPES = field_types(*_SOURCE_PARTS.values(), SplitPlan, ModelSpec, Settings)
 _OF_SIMULATION = {"rows": "rows", "features": "features", "spread": "noise", "share": "balance", "draw": "seed"}
 _TYPES |= {name: field_types(Simulation)[field] for name, field in _OF_SIMULATION.items()}
 _SEALED, _EXACT, _ROW = "own", "exact", "row."
+_NAMES = {"data", *OPTIONS, *_PART_OF, *_OF_SIMULATION, *KINDS, *OF_THIS_RELEASE, _SEALED, _EXACT}
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def from_query(query: Mapping[str, Sequence[str]], secret: str = "") -> tuple[Li
                 values[name] = _setting(name, texts)
             elif name.startswith(_ROW):
                 row[name.removeprefix(_ROW)] = texts[-1]
+            elif name not in _NAMES and (meant := difflib.get_close_matches(name[:60], _NAMES, 1, 0.8)):
+                notices.append(f"The link's {name[:60]!r} is no setting, so it is passed over. Is {meant[0]!r} meant?")
             else:
                 source = _with_source_value(source, name, texts)
         except ValueError:

@@ -13,7 +13,7 @@ from knn_core.loading.simulation import Simulation
 from knn_core.project import SUFFIX, Project, open_project
 
 UPLOAD, SKETCH = "upload", "sketch"
-FILE_TYPES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "arff", SUFFIX[1:])
+FILE_TYPES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "xlsm", "xls", "arff", SUFFIX[1:])
 _TEACHER = "file:"
 
 
@@ -105,4 +105,4 @@ def read_set_up(key: str, version: int) -> Project:
 def teacher_file(key: str) -> Path:
     if path := teacher_files().get(key):
         return path
-    raise GoneError(f"{Source(key).title[:80]} is no longer offered on this server. Choose another dataset.")
+    raise GoneError(f"{Source(key).title[:80]} is not offered on this server. Choose another dataset.")

@@ -65,3 +65,12 @@ def test_the_breast_cancer_recipe_lands_within_its_spread(gaps, use, accuracy, s
     runs = evaluate_over_seeds(data, spec, knn.SplitPlan(0.4, stratify=False, group_identical=False), 5, 25)
     assert np.abs(runs.accuracy.mean() - accuracy[0]) < accuracy[1]
     assert np.abs(runs.vote_share.mean() - share[0]) < share[1]
+
+
+def test_arguments_out_of_range_name_their_remedy(wine):
+    with pytest.raises(knn.KnnError, match="no row 9999"):
+        knn.explain_row(knn.final_model(wine), 9999)
+    with pytest.raises(knn.KnnError, match="at least one seed"):
+        knn.split_luck(wine, seeds=0)
+    with pytest.raises(knn.KnnError, match="from_arrays"):
+        knn.load_dataset(wine.to_frame())

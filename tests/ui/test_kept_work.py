@@ -165,7 +165,7 @@ def test_a_file_that_the_teacher_saves_again_is_announced(tmp_path, monkeypatch,
     os.utime(path, (1, 1))
     assert "saved again" in text(run(test)) and data_of(test).n_rows == 100
     path.unlink()
-    assert "bugs.csv is no longer offered" in text(run(test))
+    assert "bugs.csv is not offered" in text(run(test))
 
 
 def test_a_failed_upload_is_named_on_other_pages(set_up):

@@ -67,7 +67,7 @@ def test_a_link_reaches_the_teachers_files_and_nothing_else(tmp_path, monkeypatc
     assert "240 rows" in text(open_page("data", data="file:bugs.csv", target="kind"))
     for name in ("../private.csv", tmp_path / "private.csv", "shortcut.csv"):
         test = open_page("data", data=f"file:{name}")
-        assert "no longer offered" in text(test) and visit(test).loaded is None
+        assert "not offered" in text(test) and visit(test).loaded is None
 
 
 def test_every_name_in_a_link_is_documented():
@@ -130,3 +130,8 @@ def test_simulated_data_travels_in_links_and_projects_and_keeps_its_settings():
     for tab in map(visit, (test, reload(test), open_page("data", **shared_link(test)), opened)):
         np.testing.assert_array_equal(tab.loaded.data.X, expected.X)
         assert tab.loaded.data.truth and (tab.settings.k, tab.settings.reveal) == (7, True)
+
+
+def test_a_misspelt_name_gets_a_notice_and_a_foreign_one_none():
+    _, notices = links.from_query({"sclaing": ["none"], "utm_source": ["mail"], "fbclid": ["1"], "v": ["2"]})
+    assert len(notices) == 1 and "'sclaing'" in notices[0] and "'scaling'" in notices[0]

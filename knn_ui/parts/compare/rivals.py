@@ -4,6 +4,7 @@ import pandas as pd
 
 from knn_core import Comparison
 from knn_core.evaluation.baselines import rival_rows
+from knn_core.evaluation.budget import WORK
 from knn_ui.charts.verdict import scores_side_by_side
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import adopt_button
@@ -14,7 +15,7 @@ from knn_ui.wording import compare, sentences
 
 def show(whole: Lab) -> None:
     is_singly = whole.plan.scheme == "loo"
-    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "rivals")
+    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", WORK["rivals"])
     sweep, names = lab.sweep(), lab.task.rivals
     pairs = {rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in reversed(list(names))}
     blocks.lead(*compare.right_tool(pairs, names))
