@@ -113,7 +113,7 @@ class Visitor:
                 self.elements.append(reply.delta.new_element)
                 if reply.metadata.delta_path[0] == 0:
                     self._in_main.append(reply.delta.new_element)
-                if reply.delta.add_block.id.endswith("-lead"):
+                if "-lead" in reply.delta.add_block.id:
                     lead = list(reply.metadata.delta_path)
                 elif not answered_at and reply.metadata.delta_path[:-1] == lead:
                     answered_at = time.perf_counter()

@@ -10,7 +10,6 @@ from knn_core.evaluation.features import MOST_SHUFFLES, repeats_for
 from knn_core.spaces.learned import FOREST_ROWS, FOREST_TREES, NCA_ROWS
 from knn_core.spec import ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
-from knn_core.tasks.task import FOREST, TREE_ROWS
 
 SECONDS = 3.0
 _SLOW_SECONDS = 0.5
@@ -25,10 +24,9 @@ class Workload:
     searches: float = 1
     fits: float = 1  # of the preprocessing
     extra_columns: int = 0
-    learning: float = 1  # of the spec's own distance, if that is learned
+    learning: float = 1  # of the spec's own distance, if that is learned; 0 where that is no reason to sample
     learned_weights: float = 0  # whatever the spec
     linear: float = 0  # of that rival
-    forest: float = 0
     holds_all_rows: bool = False  # however long that takes; only the scored rows are sampled
     is_routine: bool = False  # most pages need it, so it never waits behind the long experiments
 
@@ -47,8 +45,8 @@ class Workload:
 
 
 WORK = {
-    "sweep": Workload(searches=2.5, fits=2.3, learning=2.3, linear=1, is_routine=True),
-    "test": Workload(searches=1.3, fits=0.3, learning=0.3, is_routine=True),
+    "sweep": Workload(searches=2.3, fits=1.4, learning=0, linear=0.4, is_routine=True),
+    "test": Workload(searches=1.3, fits=0.3, learning=0, is_routine=True),
     "map": Workload(searches=6, fits=1.2, learning=0, holds_all_rows=True, is_routine=True),
     "checklist": Workload(searches=20, fits=80),
     "more data": Workload(searches=3, fits=3, learning=3),
@@ -57,7 +55,6 @@ WORK = {
     "luck": Workload(searches=60, fits=120, learning=10),
     "noise maps": Workload(searches=20, fits=10, extra_columns=100, learning=2.5),
     "leak": Workload(searches=2, fits=3, learning=2),
-    "rivals": Workload(linear=1, forest=1),
     "setup": Workload(searches=100, fits=50, learned_weights=1.5),
 }
 
@@ -87,7 +84,7 @@ def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload)
             train = _round_down(train)
             scored = min(scored, train)
     if work.holds_all_rows and train < everything:
-        train, scored = everything, min(scored, _FEWEST_SCORED // 2)
+        train, scored = everything, min(everything, _FEWEST_SCORED // 2)
     if scored < everything:
         plan = replace(plan, max_train=train if train < everything else None, max_scored=scored)
     return Estimate(plan, train, scored, everything, seconds > _SLOW_SECONDS and not work.is_routine)
@@ -110,14 +107,8 @@ def _seconds(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload, train
 
 def _other_models(data: Rows, spec: ModelSpec, work: Workload, rows: int, columns: int) -> float:
     """Seconds for one fold of that many rows."""
-    classes, some_columns = max(1, len(data.classes)), math.sqrt(columns)
-
-    def trees(count: int, rows_each: int, columns_tried: float) -> float:
-        return count * (5e-4 + min(rows, rows_each) * (columns_tried + classes / 5 + 2) * 2.6e-7)
-
-    weights = trees(FOREST_TREES, FOREST_ROWS, some_columns)
+    classes = max(1, len(data.classes))
+    weights = FOREST_TREES * (5e-4 + min(rows, FOREST_ROWS) * (math.sqrt(columns) + classes / 5 + 2) * 2.6e-7)
     learning = {"none": 0, "weights": weights, "nca": min(rows, NCA_ROWS) ** 2 * (200 + columns) * 1.2e-9}[spec.learn]
     linear = min(rows, rival_rows(data, "linear")) * (columns + 30) * classes * 1.1e-8
-    tree_rows = min(TREE_ROWS, rival_rows(data, "forest"))
-    forest = trees(FOREST["n_estimators"], tree_rows, some_columns if data.classes else columns / 2)
-    return work.learning * learning + work.learned_weights * weights + work.linear * linear + work.forest * forest
+    return work.learning * learning + work.learned_weights * weights + work.linear * linear

@@ -14,7 +14,7 @@ from knn_core.checkup import changes
 from knn_core.columns.categories import UNSEEN, codes_in, count_codes
 from knn_core.columns.column import Column
 from knn_core.columns.dates import date_text, days_since_1970
-from knn_core.columns.numbers import Marks, distinct_texts, read_numbers
+from knn_core.columns.numbers import LARGEST, Marks, distinct_texts, read_numbers
 from knn_core.columns.read_table import Source, content_of, filled_positions, find_marks, read_grid
 from knn_core.columns.recoding import declared_numbers
 from knn_core.columns.stray_rows import overlong_rows
@@ -132,6 +132,8 @@ def row_from_values(data: Dataset, values: Mapping[str, Any]) -> Floats:
         column = _replay(data.schema[name], pa.chunked_array([[text]]), marks)
         if column.stray_texts and column.labels is None:
             raise KnnError(f"{quoted(name)} needs a {column.kind}, not {quoted(text)}.")
+        if isinstance(value, float) and abs(value) > LARGEST:
+            raise KnnError(f"{quoted(name)} needs a number within ±{LARGEST:g}, not {text}.")
         row.append(column.values[0])
     return np.array(row, dtype=np.float64)
 

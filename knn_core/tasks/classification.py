@@ -14,7 +14,7 @@ from knn_core.phrases import quoted
 from knn_core.spec import ModelSpec
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Counts
-from knn_core.tasks.task import FOREST, Answers, Rival, Task
+from knn_core.tasks.task import FOREST, Answers, Rival, Task, for_trees
 from knn_core.tasks.vote import NO_CUTOFF, Ballot, count_all, empty_room, vote_all
 
 _LARGE_FIT = 1_000_000  # rows times weights
@@ -116,7 +116,7 @@ class Classification(Task):
             shares[:, known] = self._logistic(train, targets, **weighting).predict_proba(queries)
         else:
             with self.rival_forest(train, targets, **weighting) as forest:
-                shares[:, known] = forest.predict_proba(queries)
+                shares[:, known] = forest.predict_proba(for_trees(queries))
         standing = shares.copy()
         if self.spec.cutoff is not None:
             standing[:, self.interest] = np.where(shares[:, self.interest] >= self.spec.cutoff, 2, -1)

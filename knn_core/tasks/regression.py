@@ -12,7 +12,7 @@ from knn_core.engine.search import Neighbors
 from knn_core.tasks.mean import average_all, sum_errors
 from knn_core.tasks.measures import Measure
 from knn_core.tasks.tallies import Errors
-from knn_core.tasks.task import FOREST, Answers, Rival, Task
+from knn_core.tasks.task import FOREST, Answers, Rival, Task, for_trees
 
 _BANDS = 5
 
@@ -62,7 +62,7 @@ class Regression(Task):
         if rival == "linear":
             return Means(LinearRegression().fit(train, targets).predict(queries))
         with self.rival_forest(train, targets) as forest:
-            return Means(forest.predict(queries))
+            return Means(forest.predict(for_trees(queries)))
 
     def forest(self, **settings: Any) -> Any:
         from sklearn.ensemble import RandomForestRegressor

@@ -29,6 +29,11 @@ _CELLS_WORTH_THREADS = 10_000
 _forest_lock = threading.Lock()
 
 
+def for_trees(points: Floats) -> Floats:
+    """They work in float32, and only the order of the values matters to them."""
+    return np.clip(np.asarray(points), -1e30, 1e30)
+
+
 @dataclass(frozen=True, eq=False)
 class Answers(ABC):
     """A model's answers at one k. Every field has an entry for each query."""
@@ -96,7 +101,9 @@ class Task(ABC):
         """To be used within the block."""
         forest = self.forest(n_jobs=pool.THREADS if math.prod(points.shape) > _CELLS_WORTH_THREADS else 1, **settings)
         with _forest_lock, warnings.catch_warnings():
-            yield forest.fit(points, targets).set_params(n_jobs=1)  # threads would add up the votes in any order
+            yield forest.fit(for_trees(points), targets).set_params(
+                n_jobs=1
+            )  # threads would add up the votes in any order
 
     def rival_forest(self, points: Floats, targets: Targets, **settings: Any) -> AbstractContextManager[Any]:
         return self.grown_forest(

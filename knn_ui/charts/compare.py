@@ -60,7 +60,9 @@ def setup_grid(grid: SetupGrid) -> Figure:
     floor = grid.measure.merit(float(np.quantile(grid.measure.merit(grid.scores), 0.3)))
     title = f"{chart_text(grid.measure.label)} (darkest: {grid.measure.format(floor)} or worse)"
     scores = score_map(grid.scores, grid.measure, title, zmin=min(floor, best), zmax=max(floor, best))
-    y = named_axis([short_model(each) for each in grid.specs], autorange="reversed", showgrid=False)
+    y = named_axis(
+        [short_model(each) for each in grid.specs], autorange="reversed", showgrid=False, tickfont={"size": 12}
+    )
     traces = [scores, stars("Best", [k], [grid.specs.index(spec)])]
     return figure(traces, K_AXIS, y, height=110 + 17 * len(grid.specs), showlegend=True)
 

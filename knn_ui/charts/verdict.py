@@ -126,9 +126,7 @@ def roc(found: CutoffCurve, result: Evaluation) -> Figure:
         _by_cutoff(found, found.false_alarm_rate, found.recall) | {"name": f"ROC curve (AUC {found.auc:.3f})"},
         _now(now.false_alarm_rate, now.recall) | {"showlegend": False},
     ]
-    return figure(
-        traces, {"title": "Share of others wrongly flagged"} | _PERCENT, {"title": "Recall"} | _PERCENT, height=300
-    )
+    return figure(traces, {"title": "Others wrongly flagged"} | _PERCENT, {"title": "Recall"} | _PERCENT, height=300)
 
 
 def _by_cutoff(found: CutoffCurve, x: np.ndarray, y: np.ndarray) -> Trace:

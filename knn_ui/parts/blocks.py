@@ -44,7 +44,8 @@ def _chart(described: bytes, name: str, projector: bool, pictures: str) -> None:
     if projector:
         large = {"size": 17}
         axis = {"tickfont": large, "title": {"font": large}}
-        figure.update_layout(font=large, legend={"font": large}, xaxis=axis, yaxis=axis)
+        own_size = {"tickfont": {"size": figure.layout.yaxis.tickfont.size or large["size"]}}  # of crowded labels
+        figure.update_layout(font=large, legend={"font": large}, xaxis=axis, yaxis=axis | own_size)
     st.plotly_chart(figure, config=config(name, pictures), key=f"chart {name}", alt=name)
 
 

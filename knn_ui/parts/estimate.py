@@ -28,7 +28,7 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     if name in wishes:
         status.exact = True
         row.markdown("**Exact run**, on all rows.", width="stretch")
-        row.button("Cancel, and show the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
+        row.button("Back to the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
     row.markdown(f"**A first estimate.** {_what_it_lacks(lab, estimate, *scored)}", width="stretch")
     row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))

@@ -61,5 +61,5 @@ def _cell(value: object, is_score: bool) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.4f}" if is_score else f"{value:.10g}"
+        return f"{value:.4f}" if is_score and abs(value) < 1e10 else f"{value:.10g}"
     return date_text(value) if isinstance(value, pd.Timestamp) else escape(str(value))

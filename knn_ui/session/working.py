@@ -1,7 +1,7 @@
 """What a visitor sees while work is queued or running."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
@@ -25,6 +25,7 @@ class Status:
         self._shown = False
         self._checked_at = 0.0
         self.exact = self.slow = False
+        self.before_next_job: Callable[[], None] | None = None  # draws what is known so far, if there is a wait
 
     def tell(self, share: float, text: str = "Working…") -> None:
         if time.monotonic() >= self._next:
@@ -49,6 +50,9 @@ class Status:
     def working(self, need: int, searches: bool = False) -> Iterator[None]:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
+        if draw := self.before_next_job:
+            self.before_next_job = None
+            draw()
         queue = turns.queue_for(need, exact=self.exact, slow=self.slow and searches)
         due_at = self._asked_at + min(need / _BYTES_A_SECOND, _LONGEST_DELAY)  # so a small job passes a large one
 

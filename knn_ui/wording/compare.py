@@ -97,7 +97,7 @@ def selection_leak(pair: Comparison) -> list[str]:
 
 def right_tool(pairs: Mapping[Rival, Comparison], names: Mapping[Rival, str]) -> list[str]:
     rival: Rival = "forest" if pairs["forest"].gain < pairs["linear"].gain else "linear"
-    pair, measure = pairs[rival], pairs[rival].first.measure
+    pair = pairs[rival]
     if pair.is_clear and pair.gain < 0:
         answer = f"{names[rival].capitalize()} is the better tool here."
     elif not (pairs["constant"].is_clear and pairs["constant"].gain > 0):
@@ -106,12 +106,16 @@ def right_tool(pairs: Mapping[Rival, Comparison], names: Mapping[Rival, str]) ->
         answer = "k-NN is the best of these tools here."
     else:
         answer = "k-NN is a fair choice here: no other model is clearly better."
+    return [answer, beside_rival(pair, names[rival])]
+
+
+def beside_rival(pair: Comparison, name: str) -> str:
+    measure = pair.first.measure
     ours, theirs = map(measure.format, pair.scores)
-    return [
-        answer,
-        f"By cross-validated {measure.title}, k-NN scores {ours} and {names[rival]} {theirs};",
-        f"luck alone could make a difference of {measure.format_difference(pair.margin)}.",
-    ]
+    return (
+        f"By cross-validated {measure.title}, k-NN scores {ours} and {name} {theirs}; "
+        f"luck alone could make a difference of {measure.format_difference(pair.margin)}."
+    )
 
 
 def attempts(pinned: Sequence[tuple[str, Sweep, int]]) -> str:

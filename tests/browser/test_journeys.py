@@ -127,7 +127,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(page, url, tmp_path):
     assert "A first estimate" in estimate
     page.get_by_role("button", name="Run on all rows").first.click()
     expect(page.get_by_test_id("stProgress")).to_contain_text("Working")
-    press(page, "Cancel, and show the estimate")
+    press(page, "Back to the estimate")
     assert main_text(page) == estimate
     # Runs on all rows take turns, so this one ends only if the cancelled one, of some minutes, has stopped.
     press(page, "Leaks")

@@ -91,3 +91,16 @@ def test_forests_in_threads_leave_the_warning_filters_alone():
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda seed: knn.evaluate(among_junk(seed=seed), knn.ModelSpec(learn="weights")), range(8)))
     assert warnings.filters == before
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_forests_take_a_value_beyond_float32(task):
+    X = np.random.default_rng(0).normal(size=(100, 3))
+    X[0, 0] = 1e100
+    data, plan = (
+        knn.Dataset.from_arrays(X, X[:, 1] > 0 if task == "classification" else X[:, 1], task=task),
+        knn.SplitPlan(0),
+    )
+    guessing, forest = (knn.score_rival(data, plan=plan, rival=each) for each in ("constant", "forest"))
+    learned = knn.sweep_k(data, knn.ModelSpec(scaling="none", learn="weights"), plan)
+    assert all(knn.Comparison(each, guessing, each.best_k, 1).gain > 0 for each in (forest, learned))

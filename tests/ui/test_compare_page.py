@@ -2,6 +2,9 @@ import numpy as np
 import streamlit as st
 
 import knn_core as knn
+from knn_core.engine import pool
+from knn_core.evaluation import budget
+from knn_core.tasks import Classification
 from knn_ui.charts.compare import setup_grid
 from knn_ui.parts.compare import setups
 from tests.ui.driving import click, go, open_page, says, table, text, visit
@@ -64,3 +67,16 @@ def test_the_recommendation_is_on_the_page_before_its_nested_score_is_worked_out
     monkeypatch.undo()
     nested = knn.recommend(knn.load_sample("iris")).nested
     assert f"the winner scores {nested:.1%}" in text(open_page("compare", data="iris"))
+
+
+def test_on_large_data_the_rivals_keep_all_their_rows_and_the_linear_one_answers_first(monkeypatch):
+    monkeypatch.setattr(budget, "SECONDS", 0)
+    digits = knn.load_sample("digits")
+    with monkeypatch.context() as unfinished:
+        unfinished.setattr(Classification, "rival_forest", lambda *_, **__: st.stop())
+        unfinished.setattr(pool, "WORTH_A_THREAD", np.inf)
+        early = text(open_page("compare", data="digits", compare="others", seed=41))
+    assert "forest is still growing" in early and "The model holds only" not in early
+    linear = knn.score_rival(digits, plan=knn.SplitPlan(seed=41, max_scored=1000)).best_score
+    assert f"logistic regression {linear:.1%}" in early
+    assert "still growing" not in text(open_page("compare", data="digits", compare="others", seed=41))

@@ -125,3 +125,12 @@ def test_a_report_on_large_data_waits_to_be_asked_for_and_is_exact():
         report = report_of(click(test, "Make the report"))
     assert "124 train and 54 test" in report and "94.4%" in report and "k = 22" in report
     assert "estimate" not in report.lower()
+
+
+def test_a_typed_number_that_is_too_large_is_refused_and_can_be_mended():
+    test = open_page("predict", v=2, **{"row.alcohol": "1e300"})
+    assert "“alcohol” needs a number within" in text(test)
+    test.main.number_input[0].set_value(1e100)
+    far = run(test)
+    assert [each.value for each in far.error] == [] and "much farther" in text(far)
+    assert table(far, "The neighbours, nearest first").distance[1].endswith("e+100")

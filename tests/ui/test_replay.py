@@ -49,7 +49,8 @@ def test_a_second_visitor_builds_nothing_anew_and_changes_only_their_own(kept, m
     with monkeypatch.context() as replaying:
         replaying.setattr(internals, "record", None)
         second = open_page("choose_k")
-    run(second.sidebar.number_input(key="k").set_value(9).root)
+    second.sidebar.number_input(key="k").set_value(9)
+    run(second)
     assert (visit(first).settings.k, visit(second).settings.k) == (5, 9)
     click(second, "Reset")
     click(first, "Reveal the test rows")
@@ -60,7 +61,8 @@ def test_a_guess_and_a_typed_value_stay_with_whoever_gave_them(kept):
     first, second = (open_page("lesson", v=2, step="vote") for _ in range(2))
     assert "You said: Gentoo" in text(click(second, "Gentoo")) and "You said" not in text(run(first))
     first, second = (go(each, "predict") for each in (first, second))
-    run(second.main.number_input[0].set_value(11.5).root)
+    second.main.number_input[0].set_value(11.5)
+    run(second)
     assert (visit(first).row, visit(second).row) == ({}, {"alcohol": "11.5"})
 
 

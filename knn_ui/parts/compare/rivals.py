@@ -1,24 +1,44 @@
 """Is k-NN the right tool? Other models, on the same folds."""
 
+from dataclasses import replace
+
 import pandas as pd
+import streamlit as st
 
 from knn_core import Comparison
 from knn_core.evaluation.baselines import rival_rows
 from knn_core.evaluation.budget import WORK
+from knn_core.tasks import Rival
 from knn_ui.charts.verdict import scores_side_by_side
+from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import adopt_button
+from knn_ui.parts.curves.noise import is_small
 from knn_ui.parts.estimate import affordable
+from knn_ui.session import working
 from knn_ui.session.lab import Lab
 from knn_ui.wording import compare, sentences
+
+_ON_ALL_ROWS = replace(WORK["sweep"], holds_all_rows=True)  # on a sample, another model may win
+_QUICK: tuple[Rival, ...] = "linear", "constant"
 
 
 def show(whole: Lab) -> None:
     is_singly = whole.plan.scheme == "loo"
-    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", WORK["rivals"])
+    lab = affordable(whole.set(scheme="kfold") if is_singly else whole, "sweep", _ON_ALL_ROWS)
     sweep, names = lab.sweep(), lab.task.rivals
-    pairs = {rival: Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1) for rival in reversed(list(names))}
-    blocks.lead(*compare.right_tool(pairs, names))
+
+    def against(rival: Rival) -> Comparison:
+        return Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1)
+
+    pairs, answer = {rival: against(rival) for rival in _QUICK}, st.empty()
+    if not is_small(lab):
+        working.status().let_others_go_first()
+        working.status().before_next_job = lambda: _so_far(answer, pairs["linear"], names["linear"])
+    pairs = {"forest": against("forest"), **pairs}
+    working.status().before_next_job = None
+    with answer.container():
+        blocks.lead(*compare.right_tool(pairs, names))
     scores = {"k-NN": pairs["linear"].scores[0]} | {
         names[each].capitalize(): pair.scores[1] for each, pair in pairs.items()
     }
@@ -33,3 +53,8 @@ def show(whole: Lab) -> None:
         f"To be quick, the forest is fitted on at most {fewest:,} rows." if fewest < lab.sizes[0] else "",
     )
     adopt_button("Find k-NN's best set-up", compare="setup", primary=False)
+
+
+def _so_far(place: DeltaGenerator, pair: Comparison, linear: str) -> None:
+    with place.container():
+        blocks.lead(compare.beside_rival(pair, linear), "The forest is still growing.", key="_so_far")

@@ -67,6 +67,7 @@ def score_chart(lab: Lab) -> Figure:
 
 def footnotes(lab: Lab) -> list[str]:
     notes = [f"{lab.measure.label} is {lab.measure.meaning}.", f"The model: {sentences.short_model(lab.spec)}."]
+    notes += ["Guessing and the linear model join it in the run on all rows."] * bool(lab.plan.max_train)
     if not lab.settings.reveal:
         return [*notes, f"Reveal the {counted(lab.sizes[1], 'test row')} once you have settled on it."]
     result, measures = lab.evaluation(), [lab.task.measure(name) for name in lab.task.measures]
