@@ -9,6 +9,7 @@ PARTS = (
     "wide",
     "estimators",
     "experiments",
+    "functions",
     "maps",
     "quality",
     "teaching",

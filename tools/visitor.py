@@ -41,7 +41,8 @@ class Visitor:
         message.rerun_script.query_string = self.address = urlencode(query, doseq=True) or self.address
         message.rerun_script.widget_states.widgets.extend(widgets)
         await self._socket.send(message.SerializeToString())
-        self.answered_after = await self._read_run() - start
+        async with asyncio.timeout(300):
+            self.answered_after = await self._read_run() - start
         for component in self.find("bidi_component"):
             for path in {"media/" + part.split('"')[0] for part in component.json.split('"media/')[1:]} - self._fetched:
                 request = urllib.request.Request(f"{self._url}/{path}", headers={"Accept-Encoding": "gzip"})
@@ -103,22 +104,23 @@ class Visitor:
         """Returns when the answer came: the first bold sentence, or else the page's end."""
         answered_at, lead = 0.0, None
         while True:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 300))
+            reply = ForwardMsg.FromString(await self._socket.recv())
             kind = reply.WhichOneof("type")
             if kind == "new_session":
                 self._session, self.elements, self._in_main = reply.new_session.initialize.session_id, [], []
             elif kind == "page_info_changed":
                 self.address = reply.page_info_changed.query_string
             elif kind == "delta":
-                self.elements.append(reply.delta.new_element)
-                if reply.metadata.delta_path[0] == 0:
-                    self._in_main.append(reply.delta.new_element)
-                if "-lead" in reply.delta.add_block.id:
-                    lead = list(reply.metadata.delta_path)
-                elif not answered_at and reply.metadata.delta_path[:-1] == lead:
+                delta, path = reply.delta, reply.metadata.delta_path
+                self.elements.append(element := delta.new_element)
+                if path[0] == 0:
+                    self._in_main.append(element)
+                if delta.HasField("add_block"):
+                    block = delta.add_block
+                    self._expanders[block.expandable.label] = block.expandable.id
+                    lead = list(path) if "-lead" in block.id else lead
+                elif lead and not answered_at and path[:-1] == lead:
                     answered_at = time.perf_counter()
-                expander = reply.delta.add_block.expandable
-                self._expanders[expander.label] = expander.id
             elif kind == "script_finished" and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
                 return answered_at or time.perf_counter()
 

@@ -11,6 +11,7 @@ from knn_core import KnnError
 from knn_ui import internals
 from knn_ui.frame import keeping, sidebar
 from knn_ui.internals import Page
+from knn_ui.jobs import turns
 from knn_ui.parts.data import target, upload
 from knn_ui.session import address, loading, navigation, opening, state, working
 from knn_ui.session.lab import Lab
@@ -26,6 +27,7 @@ _MARK = Path(__file__).with_name("mark.svg").read_text("utf-8")
 _PROJECTOR_STYLE = "<style>html { font-size: 20px !important; }</style>"
 
 
+@turns.drawing.passing()
 def run(page: Page, pages: list[Page]) -> None:
     navigation.know(pages)
     visit, path = state.visit(), page.url_path

@@ -44,6 +44,28 @@ class Queue:
             return 0 if is_up else self._tickets.index(ticket)
 
 
+class Gate:
+    """Lets a few pages be drawn at a time. With dozens at once, they mostly fight over the interpreter."""
+
+    def __init__(self, at_once: int, longest_wait: float) -> None:
+        self._free, self._longest_wait, self._mine = threading.Semaphore(at_once), longest_wait, threading.local()
+
+    @contextmanager
+    def passing(self) -> Iterator[None]:
+        self._mine.is_inside = self._free.acquire(timeout=self._longest_wait)
+        try:
+            yield
+        finally:
+            self.leave()
+
+    def leave(self) -> None:
+        """For a page that has more to do than to be drawn."""
+        if getattr(self._mine, "is_inside", False):
+            self._mine.is_inside = False
+            self._free.release()
+
+
+drawing = Gate(2, 1.0)
 _longest = int(os.environ.get("KNN_LAB_QUEUE", 60))
 _small = Queue(2, 10 * _longest)  # measured: with more at once, they mostly fight over the interpreter
 _large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)

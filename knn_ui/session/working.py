@@ -50,6 +50,7 @@ class Status:
     def working(self, need: int, searches: bool = False) -> Iterator[None]:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
+        turns.drawing.leave()
         if draw := self.before_next_job:
             self.before_next_job = None
             draw()

@@ -10,7 +10,7 @@ import knn_core as knn
 from knn_core.lazy import cached_property
 from knn_ui.jobs import cache
 from knn_ui.jobs.store import Store
-from knn_ui.jobs.turns import Queue
+from knn_ui.jobs.turns import Gate, Queue
 from knn_ui.session import working
 
 
@@ -105,3 +105,18 @@ def test_one_objects_lazy_field_does_not_hold_up_anothers():
 
     with ThreadPoolExecutor(2) as visitors:
         assert sorted(visitors.map(lambda each: each.field, [Lazy(), Lazy()])) == [0, 1]
+
+
+def test_a_page_waits_at_the_gate_until_one_that_is_inside_leaves_or_for_a_while():
+    def draw(gate):
+        with gate.passing():
+            return "drawn"
+
+    with ThreadPoolExecutor(1) as visitor:
+        with (gate := Gate(1, 60)).passing():
+            second = visitor.submit(draw, gate)
+            assert wait([second], timeout=0.2).not_done
+            gate.leave()
+            assert second.result(10) == "drawn"
+        with (gate := Gate(1, 0.01)).passing():
+            assert visitor.submit(draw, gate).result(10) == "drawn"
