@@ -12,6 +12,7 @@ from knn_core.spec import ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
 
 SECONDS = 3.0
+_SHARE_FOR_EXPERIMENTS = 0.7  # of that: they answer only at their end, and should do so on a slower machine too
 _SLOW_SECONDS = 0.5
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
 _FEWEST_ROWS = 300
@@ -28,7 +29,7 @@ class Workload:
     learned_weights: float = 0  # whatever the spec
     linear: float = 0  # of that rival
     holds_all_rows: bool = False  # however long that takes; only the scored rows are sampled
-    is_routine: bool = False  # most pages need it, so it never waits behind the long experiments
+    is_routine: bool = False  # the main pages need it, so it never waits behind the long experiments
 
     @classmethod
     def of_features(cls, data: Rows) -> "Workload":
@@ -48,7 +49,7 @@ WORK = {
     "sweep": Workload(searches=2.3, fits=1.4, learning=0, linear=0.4, is_routine=True),
     "test": Workload(searches=1.3, fits=0.3, learning=0, is_routine=True),
     "map": Workload(searches=6, fits=1.2, learning=0, holds_all_rows=True, is_routine=True),
-    "checklist": Workload(searches=20, fits=80),
+    "checklist": Workload(searches=20, fits=80, learning=0, is_routine=True),
     "more data": Workload(searches=3, fits=3, learning=3),
     "dimensions": Workload(searches=8, fits=40, extra_columns=80, learning=0, linear=6),
     "cures": Workload(searches=30, fits=150, extra_columns=86, learning=0, learned_weights=4),
@@ -77,7 +78,8 @@ class Estimate:
 def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate:
     """The costs are a fixed model, so every machine samples alike."""
     everything = train = scored = len(split_rows(data, plan).train)
-    while (seconds := _seconds(data, spec, plan, work, train, scored)) > SECONDS and train > _FEWEST_ROWS:
+    most = SECONDS * (1 if work.is_routine else _SHARE_FOR_EXPERIMENTS)
+    while (seconds := _seconds(data, spec, plan, work, train, scored)) > most and train > _FEWEST_ROWS:
         if scored > _FEWEST_SCORED:
             scored = max(_FEWEST_SCORED, _round_down(scored))
         else:
