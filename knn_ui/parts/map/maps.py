@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -88,8 +87,8 @@ def live_map(
     if has_images := details and images.are_images(lab.data):
         pick = pick or Pick(int(picture.train_rows[0]))
     if pick:
-        explain = _explain if details else partial(compute, _explain)  # a class asks about the lesson's same spots
-        why, links, subject = explain(picture, pick, lab.settings.reveal)
+        asked = picture, pick, lab.settings.reveal  # in the lesson, a whole class asks the same
+        why, links, subject = _explain(*asked) if details else compute(_explain, *asked)
         shown = replace(shown, links=links)
     if has_images:
         with st.container(key="nearest_images"):
