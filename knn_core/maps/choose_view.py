@@ -1,12 +1,12 @@
 """Makes the view that was asked for, or picks the simplest that is true to the model. No test row's target is used."""
 
 from collections.abc import Callable
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
 from knn_core import progress
-from knn_core.arrays import Ints
+from knn_core.arrays import Ints, Targets
 from knn_core.engine.coded_rows import CodedRows
 from knn_core.errors import require_choice
 from knn_core.maps.feature_view import best_pairs, feature_view
@@ -51,7 +51,8 @@ def _simplest_good_view(model: Model, test_rows: Ints) -> View:
         del makers[1:]
     ks = np.unique(np.minimum(_JUDGING_KS, len(model.rows)))
     with progress.stretch(0, 0.4):
-        own = Painter(pair).cells_of_rows(judged, ks)
+        painter = Painter(pair)
+        own = painter.cells.predicted(painter.cells_of_rows(judged, ks))
         for make in progress.steps(makers):
             if _is_good(view := make(model), judged, own, ks):
                 return view
@@ -59,14 +60,14 @@ def _simplest_good_view(model: Model, test_rows: Ints) -> View:
         return unfolded_view(model, test_rows)
 
 
-def _is_good(view: View, rows: Ints, own: Any, ks: Ints) -> bool:
+def _is_good(view: View, rows: Ints, own: Targets, ks: Ints) -> bool:
     """Whether nearly every row has the model's own answer for it under its whole marker."""
     painter, frame = Painter(view), view.frame
     cells, spots = painter.cells, frame.to_unit(view.place_rows(rows))
-    agrees = np.ones((len(rows), len(ks)), bool)
+    agrees = np.ones(own.shape, bool)
     for offset in ([0, 0], *_RIM):
         positions = frame.corner + frame.size * (spots + offset).clip(0, 1)
-        agrees &= cells.agree(cells.predicted(own), cells.predicted(painter.cells_at(positions, ks)))
+        agrees &= cells.agree(own, cells.predicted(painter.cells_at(positions, ks)))
         if agrees.mean(axis=0).min() < GOOD_AGREEMENT:
             return False
     return True

@@ -63,8 +63,7 @@ class Painter:
 
     def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
         """(rows, ks) the full model's answers for rows of the dataset, which the picture is held against."""
-        model = self.view.model
-        return self.cells.of_neighbors(model.neighbors(model.points_of(rows), int(ks[-1])), ks)
+        return self._cells_for(self.view.model, self.view.model.points_of(rows), ks)
 
     def stand_ins(self, xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
         return every_pixel(xs, ys) if self._is_refitted_sheet else self.view.stand_ins(xs, ys)
@@ -105,6 +104,9 @@ class Painter:
             self._is_flat and self.model.spec.metric == "euclidean" and 1e-140 < max(train.max(), -train.min()) < 1e140
         )
 
+    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
+        return self.cells.of_neighbors(model.neighbors(points, int(ks[-1])), ks)
+
     def _search_each_pixel(self, xs: Floats, ys: Floats, ks: Ints) -> Any:
         positions, taken = self.stand_ins(xs, ys)
         at_once = max(4096, _CELLS_A_SEARCH // (self.view.model.train.shape[1] + int(ks[-1])))
@@ -125,12 +127,9 @@ class LinearPainter(Painter):
         return int(np.clip(np.sqrt(_CELLS_A_SEARCH / self.model.train.shape[1]), _COARSEST, finest))
 
     def cells_at(self, positions: Floats, ks: Ints) -> Any:
-        return self._answers(self.model, self.points_at(positions))
+        return self._cells_for(self.model, self.points_at(positions), ks)
 
-    def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
-        return self._answers(self.view.model, self.view.model.points_of(rows))
-
-    def _answers(self, model: Model, points: Floats) -> Any:
+    def _cells_for(self, model: Model, points: Floats, ks: Ints) -> Any:
         if not len(points):
             return np.empty((0, 1), self.cells.dtype)
         return self.cells.of_answers(model.task.rival_answers("linear", model.train, model.targets, points))[:, None]
