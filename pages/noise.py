@@ -48,7 +48,7 @@ def score(lab: Lab) -> None:
     if chart == "linear":
         noise.show_beside_linear(lab)
         return
-    blocks.lead(words.against_k(noise.noise_curve(lab)))
+    blocks.lead(words.against_k(noise.noise_curve(lab, every_k=True)))
     noise.show_noise_grid(lab)
     blocks.note(words.KINDS[kind].about, "Brighter is better. The test rows are never used to compare values of k.")
 

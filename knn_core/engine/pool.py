@@ -56,7 +56,7 @@ def run_blocks(task: Callable[[slice], Result], count: int, *, cost: float, mult
 
 def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     # While another caller has the pool, working alone beats queueing behind it. This covers nesting too.
-    if len(items) == 1 or not _in_use.acquire(blocking=False):
+    if 1 in (len(items), THREADS) or not _in_use.acquire(blocking=False):
         return [task(item) for item in progress.steps(items)]
     futures = [_pool.submit(limits.with_same_listener(task), item) for item in items]
     try:

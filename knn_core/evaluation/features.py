@@ -206,6 +206,8 @@ def keep_curve(
     """
     split, most = split_rows(data, plan), len(data.features)
     counts = tuple(np.unique(np.geomspace(1, most, 12).round().astype(int)).tolist())
-    specs = [*(replace(spec, reduce=reduce, keep=count) for count in counts), replace(spec, reduce="none")]
+    specs = [replace(spec, reduce=reduce, keep=count) for count in counts]
+    if reduce == "pca":  # to select every feature is to keep them all, but components are other columns
+        specs.append(replace(spec, reduce="none"))
     sweeps = [sweep_folds(split, split.folds, each, k, measure) for each in progress.steps(specs)]
-    return KeepCurve(reduce, sweeps[-1].capped(k), counts, tuple(sweeps[:-1]), sweeps[-1])
+    return KeepCurve(reduce, sweeps[-1].capped(k), counts, tuple(sweeps[: len(counts)]), sweeps[-1])

@@ -23,6 +23,7 @@ from knn_ui.session.settings import Settings
 Experiment = Callable[[Dataset, ModelSpec, SplitPlan, int], knn.Evaluation]
 
 _PREVIEW_ROWS = 50
+_SMALL_CELLS, _FEW_NEIGHBORS = 20_000, 10
 _MOST_NEIGHBORS_KEPT = 3_000_000  # 48 MB
 
 
@@ -98,6 +99,15 @@ class Lab:
         wanted = max(self.settings.k_max, self.k if self.k <= self.settings.k_max else -(-self.k // 50) * 50)
         return min(wanted, self.sizes[0])
 
+    @property
+    def is_small(self) -> bool:
+        return self.data.X.size <= _SMALL_CELLS
+
+    @property
+    def short_reach(self) -> int:
+        """The same, for an experiment that shows one k. On large data, finding fewer neighbours halves its time."""
+        return self.reach if self.is_small or self.k > _FEW_NEIGHBORS else min(_FEW_NEIGHBORS, self.reach)
+
     @cached_property
     def task(self) -> Task:
         return task_of(self.data, self.spec)
@@ -148,7 +158,7 @@ class Lab:
         return baselines.Baselines(self.rival("constant", on_test=on_test), self.rival("linear", on_test=on_test))
 
     def keep_curve(self, reduce: Literal["select", "pca"]) -> features.KeepCurve:
-        kept = compute(knn.keep_curve, *self.setup, self.reach, reduce=reduce, measure=self.measure.name)
+        kept = compute(knn.keep_curve, *self.setup, self.short_reach, reduce=reduce, measure=self.measure.name)
         return kept.at(kept.everything.capped(self.k))
 
     def _searched(self, experiment: Experiment) -> knn.Evaluation:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from knn_core import Comparison, Dataset, Evaluation, ModelSpec, SplitPlan, Sweep
 from knn_core.evaluation import leaks
+from knn_core.evaluation.budget import Estimate
 from knn_core.evaluation.features import KeepCurve
 from knn_core.evaluation.recommend import Recommendation
 from knn_core.phrases import counted, listed, named, quoted
@@ -58,6 +59,15 @@ def worth_of_winning(measure: Measure, nested: float | None) -> str:
         return "On so few rows, which set-up wins is mostly luck."
     score = measure.format(nested)
     return f"Picked afresh inside each fold, the winner scores {score} on rows that had no say in the pick."
+
+
+def on_unseen_rows(pair: Comparison, model: Estimate) -> str:
+    held = f"{model.train_rows:,} of the" if model.plan.max_train else "all"
+    winner, yours = map(pair.first.measure.format, pair.scores)
+    return (
+        f"Given {held} {model.all_rows:,} training rows, and cross-validated on {pair.first.rows_scored:,} that had no "
+        f"say in the pick, the winner scores {winner} and yours {yours}: {in_brief(pair)}."
+    )
 
 
 def against_yours(pair: Comparison) -> str:

@@ -5,12 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
 from knn_core.evaluation import features, leaks
+from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_core.model import fit_model
 from tests import oracles
 
@@ -104,3 +106,25 @@ def test_forests_take_a_value_beyond_float32(task):
     guessing, forest = (knn.score_rival(data, plan=plan, rival=each) for each in ("constant", "forest"))
     learned = knn.sweep_k(data, knn.ModelSpec(scaling="none", learn="weights"), plan)
     assert all(knn.Comparison(each, guessing, each.best_k, 1).gain > 0 for each in (forest, learned))
+
+
+def test_rows_beyond_the_sample_are_scored_by_models_of_all_the_others():
+    data, sample = among_junk(rows=3000), 600
+    found, split = sweep_unseen_rows(data, knn.ModelSpec(), knn.SplitPlan(), 5, sample=sample), knn.split_rows(data)
+    picked_on = knn.split_rows(data, knn.SplitPlan(max_train=sample)).train
+    rows, expected = np.random.default_rng(0).permutation(split.train), []
+    for fit, held in StratifiedKFold().split(rows, data.y[rows]):
+        model = make_pipeline(StandardScaler(), KNeighborsClassifier()).fit(data.X[rows[fit]], data.y[rows[fit]])
+        unseen = np.setdiff1d(rows[held], picked_on)
+        expected.append(model.score(data.X[unseen], data.y[unseen]))
+    assert found.rows_scored == 2100 - sample
+    np.testing.assert_allclose(found.fold_scores_at(5), expected)
+
+
+def test_too_few_rows_or_rows_of_the_samples_subjects_cannot_judge_a_pick():
+    data, setup = among_junk(rows=3000), (knn.ModelSpec(), knn.SplitPlan(), 5)
+    assert sweep_unseen_rows(data, *setup, sample=1200) is None
+    frame = among_junk(rows=12_000).to_frame().assign(patient=np.arange(12_000) // 4)
+    visits = knn.load_dataset(frame.to_csv(index=False).encode(), target=data.target, subject="patient")
+    assert sweep_unseen_rows(visits, *setup, sample=1200) is None
+    assert sweep_unseen_rows(visits, knn.ModelSpec(), knn.SplitPlan(by="rows"), 5, sample=1200)

@@ -4,10 +4,11 @@ import streamlit as st
 import knn_core as knn
 from knn_core.engine import pool
 from knn_core.evaluation import budget
+from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_core.tasks import Classification
 from knn_ui.charts.compare import setup_grid
 from knn_ui.parts.compare import setups
-from tests.ui.driving import click, go, open_page, says, table, text, visit
+from tests.ui.driving import click, go, open_page, says, table, text, upload, visit
 
 
 def test_released_links_open_the_tutorials_figures():
@@ -67,6 +68,22 @@ def test_the_recommendation_is_on_the_page_before_its_nested_score_is_worked_out
     monkeypatch.undo()
     nested = knn.recommend(knn.load_sample("iris")).nested
     assert f"the winner scores {nested:.1%}" in text(open_page("compare", data="iris"))
+
+
+def test_a_pick_made_on_a_sample_is_judged_on_the_other_rows(monkeypatch):
+    monkeypatch.setattr(setups, "nested_score", lambda _: st.stop())
+    X = np.random.default_rng(0).normal(size=(7000, 12))
+    content = knn.Dataset.from_arrays(X, X[:, 3] + X[:, 7] > 0).to_frame().to_csv(index=False).encode()
+    test = go(upload(open_page("data"), "junk.csv", content), "compare")
+    data = visit(test).loaded.data
+    sample = budget.first_estimate(data, knn.ModelSpec(), knn.SplitPlan(), budget.WORK["setup"])
+    best = knn.recommend(data, plan=sample.plan, nested=False)
+    winner, yours = (
+        sweep_unseen_rows(data, spec, knn.SplitPlan(), k, sample=sample.train_rows).score_at(k)
+        for spec, k in ((best.spec, best.k), (knn.ModelSpec(), 5))
+    )
+    unseen = f"Given all 4,900 training rows, and cross-validated on {4900 - sample.train_rows:,} that had no say"
+    says(test, unseen, f"the winner scores {winner:.1%} and yours {yours:.1%}", "points better, clearly")
 
 
 def test_on_large_data_the_rivals_keep_all_their_rows_and_the_linear_one_answers_first(monkeypatch):

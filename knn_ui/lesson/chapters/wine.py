@@ -181,7 +181,7 @@ class Junk(Step):
     page = "noise"
 
     def answer(self, lab: Lab) -> Answer:
-        junk, flips = noise_curve(lab), noise_curve(lab.set(kind="label_flips", reveal=False))
+        junk, flips = noise_curve(lab), noise_curve(lab.set(kind="label_flips", reveal=False), every_k=True)
         level = len(flips.levels) // 2
         return Answer(
             band(junk.mean[0] - junk.mean[-1], 0.02, 0.15),

@@ -36,7 +36,7 @@ def show(whole: Lab) -> None:
 
 def importance(lab: Lab) -> pd.DataFrame:
     repeats = features.repeats_for(lab.data)
-    found = compute(knn.permutation_importance, *lab.setup, lab.reach, repeats=repeats, measure=lab.measure.name)
+    found = compute(knn.permutation_importance, *lab.setup, lab.short_reach, repeats=repeats, measure=lab.measure.name)
     return found.at(min(lab.k, found.k)).to_frame()
 
 

@@ -13,7 +13,6 @@ from knn_ui.charts.verdict import scores_side_by_side
 from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import adopt_button
-from knn_ui.parts.curves.noise import is_small
 from knn_ui.parts.estimate import affordable
 from knn_ui.session import working
 from knn_ui.session.lab import Lab
@@ -32,7 +31,7 @@ def show(whole: Lab) -> None:
         return Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1)
 
     pairs, answer = {rival: against(rival) for rival in _QUICK}, st.empty()
-    if not is_small(lab):
+    if not lab.is_small:
         working.status().let_others_go_first()
         working.status().before_next_job = lambda: _so_far(answer, pairs["linear"], names["linear"])
     pairs = {"forest": against("forest"), **pairs}

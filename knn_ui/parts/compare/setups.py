@@ -4,7 +4,9 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core.evaluation import features
+from knn_core.evaluation.budget import WORK
 from knn_core.evaluation.recommend import Recommendation, worth_of_recommending
+from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
@@ -33,8 +35,11 @@ def show(whole: Lab) -> None:
         _every_setup(yours, best)
     else:
         {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
-    working.status().let_others_go_first()
-    worth.markdown(md(compare.worth_of_winning(plain.measure, nested_score(plain))))
+    if checked := _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, plain.plan.max_train):
+        worth.markdown(md(checked))
+    else:
+        working.status().let_others_go_first()
+        worth.markdown(md(compare.worth_of_winning(plain.measure, nested_score(plain))))
 
 
 def recommendation(lab: Lab) -> Recommendation:
@@ -44,6 +49,21 @@ def recommendation(lab: Lab) -> Recommendation:
 def nested_score(lab: Lab) -> float | None:
     """Most of the work, so the rest of the page does not wait for it."""
     return compute(worth_of_recommending, *lab.setup, measure=lab.measure.name)
+
+
+def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> str | None:
+    """A pick that was made on a sample needs no nested score, where enough other rows can judge it."""
+    if not sample:
+        return None
+    larger = winner.set(scheme="kfold").estimate(WORK["sweep"])
+    first, second = (
+        compute(sweep_unseen_rows, lab.data, lab.spec, larger.plan, lab.k, sample=sample, measure=lab.measure.name)
+        for lab in (winner, yours)
+    )
+    if first is None or second is None:
+        return None
+    pair = knn.Comparison(first, second, first.capped(winner.k), second.capped(yours.k))
+    return compare.on_unseen_rows(pair, larger)
 
 
 def _scaling(lab: Lab) -> None:

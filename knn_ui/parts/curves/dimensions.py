@@ -7,7 +7,6 @@ from knn_core.evaluation.dimensions import Curse, feature_counts, on_all_columns
 from knn_ui.charts import noise as charts
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
-from knn_ui.parts.curves.noise import is_small
 from knn_ui.session.lab import Lab
 from knn_ui.wording import noise as words
 
@@ -20,7 +19,7 @@ def features_shown(lab: Lab) -> int:
 
 
 def curse(lab: Lab) -> Curse:
-    setup, draws = (lab.data, on_all_columns(lab.spec), lab.plan), 3 if is_small(lab) else 1
+    setup, draws = (lab.data, on_all_columns(lab.spec), lab.plan), 3 if lab.is_small else 1
     return compute(knn.curse_of_dimensions, *setup, lab.settings.k_max, draws, measure=lab.measure.name)
 
 

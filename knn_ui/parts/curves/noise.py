@@ -19,30 +19,25 @@ from knn_ui.session.lab import Lab
 from knn_ui.wording import noise as words
 from knn_ui.wording.text import counted
 
-_SMALL_CELLS = 20_000
-
 
 def kind_of(lab: Lab) -> NoiseName:
     return kind_for(lab.data, lab.settings.kind)
 
 
-def is_small(lab: Lab) -> bool:
-    return lab.data.X.size <= _SMALL_CELLS
-
-
 def draws_for(lab: Lab) -> int:
     """The more rows are scored, the less one draw differs from the next. Learning a distance is slow."""
     if lab.spec.learns:
-        return 3 if lab.settings.reveal and is_small(lab) else 1
-    return 3 if not is_small(lab) else 20 if lab.settings.reveal else 5
+        return 3 if lab.settings.reveal and lab.is_small else 1
+    return 3 if not lab.is_small else 20 if lab.settings.reveal else 5
 
 
 def score_title(lab: Lab) -> str:
     return f"{lab.measure.label}{' on the test rows' if lab.settings.reveal else ', cross-validated'}"
 
 
-def noise_curve(lab: Lab) -> NoiseCurve:
-    found = compute(knn.noise_curve, *lab.setup, kind_of(lab), None, lab.reach, draws_for(lab), **_scoring(lab))
+def noise_curve(lab: Lab, *, every_k: bool = False) -> NoiseCurve:
+    k = lab.reach if every_k else lab.short_reach
+    found = compute(knn.noise_curve, *lab.setup, kind_of(lab), None, k, draws_for(lab), k_max=k, **_scoring(lab))
     return found.at(min(lab.k, found.k))
 
 
@@ -55,7 +50,7 @@ def show_noise_curve(lab: Lab) -> None:
 def show_noise_grid(lab: Lab) -> None:
     """By cross-validation, since it compares values of k."""
     lab = lab.set(reveal=False)
-    found = noise_curve(lab)
+    found = noise_curve(lab, every_k=True)
     blocks.chart(charts.noise_grid(found, score_title(lab)), "Score for each level and k", found.grid_frame)
 
 
