@@ -7,6 +7,7 @@ import numpy as np
 from knn_core import ks
 from knn_core.arrays import Floats, Ints, Targets
 from knn_core.data.rows import Rows
+from knn_core.engine.coded_rows import CodedRows
 from knn_core.engine.search import Index, Neighbors, without_self
 from knn_core.lazy import cached_property
 from knn_core.spaces import Space, fit_space
@@ -33,6 +34,11 @@ class Model:
     @cached_property
     def index(self) -> Index:
         return self.space.index(self.train)
+
+    def index_of_first(self, count: int) -> Index:
+        """Of so many of the training rows alone."""
+        train = self.train
+        return self.space.index(train.take_rows(slice(count)) if isinstance(train, CodedRows) else train[:count])
 
     def points_of(self, rows: Ints) -> Floats:
         return self.space.points(self.data.X, rows)

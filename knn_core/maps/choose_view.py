@@ -21,6 +21,7 @@ ViewName = Literal["auto", "features", "pca", "lda", "unfolded"]  # from the sim
 VIEWS: tuple[ViewName, ...] = get_args(ViewName)
 GOOD_AGREEMENT = 0.95
 _JUDGING_KS = 1, 5, 25  # fixed, so that the view stays put while k moves
+_JUDGED_AT_ONCE = 80  # a poor view fails on the first of them
 _TURNS = np.linspace(0, 2 * np.pi, 6, endpoint=False)
 _RIM = 1.3 * PATCH * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])  # a little wide, to allow for whole pixels
 
@@ -65,9 +66,11 @@ def _is_good(view: View, rows: Ints, own: Targets, ks: Ints) -> bool:
     painter, frame = Painter(view), view.frame
     cells, spots = painter.cells, frame.to_unit(view.place_rows(rows))
     agrees = np.ones(own.shape, bool)
+    parts = [slice(start, start + _JUDGED_AT_ONCE) for start in range(0, len(rows), _JUDGED_AT_ONCE)]
     for offset in ([0, 0], *_RIM):
         positions = frame.corner + frame.size * (spots + offset).clip(0, 1)
-        agrees &= cells.agree(own, cells.predicted(painter.cells_at(positions, ks)))
-        if agrees.mean(axis=0).min() < GOOD_AGREEMENT:
-            return False
+        for some in parts:
+            agrees[some] &= cells.agree(own[some], cells.predicted(painter.cells_at(positions[some], ks)))
+            if agrees.mean(axis=0).min() < GOOD_AGREEMENT:
+                return False
     return True

@@ -12,7 +12,6 @@ from knn_core.lazy import cached_property
 from knn_core.maps.cells import Cells, cells_of
 from knn_core.maps.plane_paint import paint_plane
 from knn_core.maps.refit import refitted
-from knn_core.maps.unfolded_view import UnfoldedView
 from knn_core.maps.view import View, every_pixel
 from knn_core.model import Model
 
@@ -28,7 +27,7 @@ class Painter:
     has_k: ClassVar[bool] = True
     view: View
     refit: bool = False
-    _of_the_spots: dict[int, Neighbors] = field(default_factory=dict, init=False, repr=False)
+    _of_anchors: dict[int, Neighbors] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def model(self) -> Model:
@@ -54,12 +53,12 @@ class Painter:
         return self.cells.of_neighbors(self.neighbors_at(positions, int(ks[-1])), ks)
 
     def neighbors_at(self, positions: Floats, k: int) -> Neighbors:
-        """Those of a sheet's own spots are kept, since its picture and its pointer both need them."""
-        if not (isinstance(self.view, UnfoldedView) and np.array_equal(positions, self.view.spots)):
+        """Those of the view's anchors are kept, since its picture and its pointer both need them."""
+        if self.view.anchors is None or not np.array_equal(positions, self.view.anchors):
             return self.model.neighbors(self.points_at(positions), k)
-        if k > max(self._of_the_spots, default=0):
-            self._of_the_spots[k] = self.model.neighbors(self.points_at(positions), k)
-        return self._of_the_spots[max(self._of_the_spots)].first(k)
+        if k > max(self._of_anchors, default=0):
+            self._of_anchors[k] = self.model.neighbors(self.points_at(positions), k)
+        return self._of_anchors[max(self._of_anchors)].first(k)
 
     def cells_of_rows(self, rows: Ints, ks: Ints) -> Any:
         """(rows, ks) the full model's answers for rows of the dataset, which the picture is held against."""

@@ -10,7 +10,7 @@ from knn_core import progress
 from knn_core.arrays import Floats, Ints
 from knn_core.engine import pool
 from knn_core.engine.jit import kernel, summing_helper
-from knn_core.engine.search import without_self
+from knn_core.engine.search import Index, without_self
 from knn_core.model import Model
 from knn_core.spaces.reduce import fit_components
 
@@ -20,10 +20,10 @@ _STEPS, _EXAGGERATED_STEPS = 260, 70
 
 def embed(model: Model, rows: int) -> Floats:
     """(rows, 2) for the model's first training rows."""
-    points = model.points_of(model.rows[:rows])
-    pulls = _affinities(model, points)
+    points = model.train[:rows]
+    pulls = _affinities(model.index_of_first(rows), points)
     links = pulls.indptr.astype(np.int64), pulls.indices.astype(np.int64), pulls.data
-    spots = _starting_spots(model.train[:rows])
+    spots = _starting_spots(points)
     attraction, repulsion, speed = np.zeros((3, 2, rows), np.float32)
     closeness, gains = np.zeros(rows, np.float32), np.ones((2, rows), np.float32)
 
@@ -47,11 +47,11 @@ def _starting_spots(points: Floats) -> Floats:
     return np.ascontiguousarray(start.T * 1e-2, np.float32)
 
 
-def _affinities(model: Model, points: Floats) -> csr_array:
+def _affinities(index: Index, points: Floats) -> csr_array:
     """Each row spreads its pull over its neighbours, as widely as the perplexity asks."""
     rows = len(points)
     k = min(3 * _PERPLEXITY, rows - 1)
-    found = without_self(model.space.index(points).search(points, k + 1), np.arange(rows))
+    found = without_self(index.search(points, k + 1), np.arange(rows))
     squares = (found.distances / np.maximum(found.distances[:, -1:], 1e-300)) ** 2
     squares -= squares[:, :1]
     log_sharpness = np.zeros((rows, 1))

@@ -4,6 +4,7 @@ Training rows are laid out by t-SNE, and each test row joins the one nearest to 
 every spot stands for the row that is drawn closest to it. No test row's target is used.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from knn_core.maps.view import MOST_TRAINING_DRAWN, PATCH, View
 from knn_core.model import Model
 
 FEWEST_ROWS = 4
+_LARGE_CELLS, _DRAWN_OF_LARGE = 10_000_000, 600  # each row on the sheet costs a search of all the training rows
 _MARGIN = 0.015
 _LEAST_ROOM, _MOST_ROOM = 3 * PATCH, 0.045  # between a test row and any other
 _TRAINING_ROOM = 0.55  # of that, between two training rows
@@ -42,6 +44,14 @@ class UnfoldedView(View):
     @property
     def is_whole(self) -> bool:
         return False
+
+    @property
+    def drawn(self) -> Ints:
+        return self.rows[: self.n_training]
+
+    @property
+    def anchors(self) -> Floats:
+        return self.spots
 
     def place(self, X: Floats) -> Floats:
         """A row that is off the sheet goes to the nearest training row on it."""
@@ -71,7 +81,7 @@ class UnfoldedView(View):
         return replace(self, model=model)
 
     def _at_nearest_landmark(self, points: Floats) -> Floats:
-        index = self.model.space.index(self.model.points_of(self.rows[: self.n_training]))
+        index = self.model.index_of_first(self.n_training)
         return self.spots[index.search(points, 1, in_any_order=True).indices[:, 0]]
 
     def _owners(self, positions: Floats) -> Ints:
@@ -82,7 +92,7 @@ def unfolded_view(model: Model, test_rows: Ints) -> UnfoldedView:
     """The sheet through the first training rows and those test rows."""
     if len(model.rows) < FEWEST_ROWS:
         raise KnnError(f"The unfolded view needs at least {FEWEST_ROWS} training rows. Choose another view.")
-    training = model.rows[:MOST_TRAINING_DRAWN]
+    training = model.rows[: _DRAWN_OF_LARGE if math.prod(model.train.shape) > _LARGE_CELLS else MOST_TRAINING_DRAWN]
     spots = embed(model, len(training))
     spots = 0.06 + 0.88 * (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-12)
     joining = UnfoldedView(model, _FRAME, training, spots, len(training)).place_rows(test_rows)

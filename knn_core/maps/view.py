@@ -48,6 +48,16 @@ class View(ABC):
         return False
 
     @property
+    def drawn(self) -> Ints:
+        """The training rows that are drawn."""
+        return self.model.rows[:MOST_TRAINING_DRAWN]
+
+    @property
+    def anchors(self) -> Floats | None:
+        """The few positions that stand for all others on every grid, if the view has such."""
+        return None
+
+    @property
     def is_curve(self) -> bool:
         """Whether height is the amount that is predicted, rather than a second direction."""
         return False

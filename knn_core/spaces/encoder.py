@@ -38,11 +38,17 @@ class _Gaps:
 
     def filled_numbers(self, X: Floats, rows: Ints) -> Floats:
         """A new array."""
-        assert X.shape[1] >= self.X.shape[1] and np.all((rows >= 0) & (rows < len(X))), "The kernel checks no bounds."
-        numbers = np.empty((len(rows), len(self.columns)))
-        X, rows, columns = kernel_input(X), kernel_input(rows, np.int64), kernel_input(self.columns, np.int64)
-        cost = _COST_OF_A_CELL * len(columns)
-        if any(pool.run_blocks(lambda part: _gather(X, rows[part], columns, numbers[part]), len(rows), cost=cost)):
+        assert X.shape[1] >= self.X.shape[1] and np.all((rows >= 0) & (rows < len(X))), "Clipping checks no bounds."
+        X, numbers = kernel_input(X), np.empty((len(rows), len(self.columns)))
+
+        def gather_and_find_gap(part: slice) -> bool:
+            if len(self.columns) == X.shape[1]:
+                X.take(rows[part], 0, numbers[part], "clip")  # in its default mode it would make a second copy
+            else:
+                X.take(rows[part], 0).take(self.columns, 1, numbers[part], "clip")
+            return bool(np.isnan(numbers[part].min(initial=0)))
+
+        if any(pool.run_blocks(gather_and_find_gap, len(rows), cost=_COST_OF_A_CELL * len(self.columns))):
             np.copyto(numbers, self.fills, where=np.isnan(numbers))
         return numbers
 
@@ -145,17 +151,6 @@ def _centre_and_spread(numbers: Floats, scaling: str) -> tuple[Floats, Floats]:
     centre, spread = (low, high - low) if scaling == "minmax" else (mean, deviation)
     # A constant column is found by its range: its computed deviation is rounding noise, not zero.
     return np.where(high > low, centre, low), np.where(high > low, spread, 1)
-
-
-@kernel
-def _gather(X: Floats, rows: Ints, columns: Ints, numbers: Floats) -> bool:
-    """Returns whether there is a gap among them."""
-    has_gap = False
-    for i in range(len(rows)):
-        for j in range(len(columns)):
-            numbers[i, j] = value = X[rows[i], columns[j]]
-            has_gap |= value != value
-    return has_gap
 
 
 @kernel

@@ -13,7 +13,6 @@ from knn_core.maps.decision_map import EVERY_K_TO, DecisionMap, nearness
 from knn_core.maps.frame import Frame
 from knn_core.maps.paint import Painter
 from knn_core.maps.probes import probes_of
-from knn_core.maps.view import MOST_TRAINING_DRAWN
 from knn_ui.viewer.inks import Ink
 from knn_ui.viewer.packing import in_16_bits, pack
 from knn_ui.wording import map_words
@@ -40,7 +39,7 @@ class MapPicture(Picture):
 def picture_of(chart: DecisionMap, ink: Ink, guides: Sequence[dict[str, Any]], trust: Sequence[str]) -> MapPicture:
     """`trust` has a sentence for each k, or none where the picture is the whole model."""
     painter, data, frame = chart.painter, chart.model.data, chart.view.frame
-    train, test = chart.model.rows[:MOST_TRAINING_DRAWN], chart.test_rows
+    train, test = chart.view.drawn, chart.test_rows
     spots = frame.to_unit(chart.view.place_rows(train))
     has_rings = trust and not chart.view.is_curve
     content: dict[str, Any] = {
