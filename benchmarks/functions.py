@@ -1,11 +1,16 @@
 """Every public experiment, exact and with its defaults, for both tasks and each kind of split."""
 
 from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
 
 import knn_core as knn
 from benchmarks import survey
 from benchmarks.timing import as_csv, heading, row, seconds, timed
 from knn_core import export
+from knn_core.splits.plan import By
 from knn_ui.server import kernels
 
 ROWS = 10_000
@@ -21,18 +26,26 @@ CALLS: dict[str, Callable[..., object]] = {name: getattr(knn, name) for name in 
 }
 
 
+def both_tasks(frame: pd.DataFrame) -> dict[str, knn.Dataset]:
+    """The frame's own classes; and in their place an amount, made of its last three features."""
+    amount = frame.iloc[:, -4:-1].sum(axis=1) + np.random.default_rng(0).normal(size=len(frame))
+    frames = {"Classes": frame, "An amount": frame.iloc[:, :-1].assign(target=amount)}
+    return {task: knn.load_dataset(as_csv(each), target=each.columns[-1]) for task, each in frames.items()}
+
+
 def main() -> None:
     kernels.load()
-    amounts, subjects, recording = (
-        knn.load_dataset(as_csv(frame := make(ROWS)), target=frame.columns[-1])
-        for make in (survey.amounts, survey.subjects, survey.drifting)
-    )
-    cases = {
-        "An amount, by rows": (amounts, knn.SplitPlan(by="rows")),
-        "Classes, by subjects": (subjects, knn.SplitPlan(by="subjects")),
-        "Classes, by blocks": (recording, knn.SplitPlan(by="blocks")),
-        "An amount, by time": (amounts, knn.SplitPlan(by="time")),
+    recording = both_tasks(survey.drifting(ROWS))
+    by_split: dict[By, dict[str, knn.Dataset]] = {
+        "rows": both_tasks(survey.numbers(ROWS, 20)),
+        "subjects": both_tasks(survey.subjects(ROWS)),
+        "blocks": recording,
+        "time": recording,
     }
-    heading(f"Public functions, {ROWS:,} × 20", "Function", *cases)
+    heading(f"Public functions, {ROWS:,} × 20: classes / an amount", "Function", *(f"By {by}" for by in by_split))
     for name, call in CALLS.items():
-        row(name, *(seconds(timed(lambda: call(data, plan=plan), 1)[0]) for data, plan in cases.values()))  # noqa: B023
+        cells = (
+            [timed(partial(call, data, plan=knn.SplitPlan(by=by)), 1)[0] for data in tasks.values()]
+            for by, tasks in by_split.items()
+        )
+        row(name, *(" / ".join(map(seconds, times)) for times in cells))

@@ -61,6 +61,13 @@ def drifting(rows: int) -> pd.DataFrame:
     return pd.DataFrame(walk).add_prefix("x").assign(label=np.arange(rows) // 700 % 2)
 
 
+def dated(rows: int) -> pd.DataFrame:
+    """An amount that wanders from hour to hour, with its features."""
+    frame = drifting(rows).drop(columns="label")
+    frame.insert(0, "date", pd.date_range("2020-01-01", periods=rows, freq="h").astype(str))
+    return frame.assign(target=frame.x0 + frame.x1 + np.random.default_rng(1).normal(scale=20, size=rows))
+
+
 def pictures(rows: int) -> pd.DataFrame:
     labels = np.frombuffer(
         gzip.decompress((FASHION_MNIST / "train-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8
@@ -75,6 +82,7 @@ SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
     "an amount, 20,000 × 20": lambda: amounts(20_000),
     "subjects, 20,000 × 20": lambda: subjects(20_000),
     "a recording, 20,000 × 20": lambda: drifting(20_000),
+    "an amount by date, 20,000 × 20": lambda: dated(20_000),
     "tall, 200,000 × 3": lambda: numbers(200_000, 3),
     "wide, 3,000 × 2,000": lambda: numbers(3000, 2000),
     "categories, 50,000 × 12": lambda: categories(50_000),

@@ -15,9 +15,8 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     The name "test" is for the test rows' score, so that every page shows the same one.
     """
     lab, status = lab.set(max_train=None, max_scored=None), working.status()
-    status.slow = False
     place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work or WORK[name])
-    status.slow = estimate.is_slow
+    status.expect(slow=estimate.is_slow)
     if estimate.is_exact:
         return lab
     scored = ("test rows", lab.sizes[1]) if name == "test" else ("training rows", estimate.all_rows)
@@ -26,7 +25,7 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     wishes = state.visit().exact
     row = place.container(horizontal=True, vertical_alignment="center", border=True)
     if name in wishes:
-        status.exact = True
+        status.expect(slow=estimate.is_slow, exact=True)
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Back to the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab

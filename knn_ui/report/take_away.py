@@ -59,7 +59,7 @@ def _report_button(lab: Lab) -> None:
             why = "It uses every row, which takes a while on data of this size."
             place.button("Make the report", help=why, type="primary", on_click=wishes.add, args=("report",))
             return
-        working.status().exact = True
+        working.status().expect(exact=True)
         place.button("Stop making the report", on_click=wishes.discard, args=("report",))
     page = report.build(lab)
     with place:

@@ -24,8 +24,8 @@ class Status:
         self._next = self._asked_at + _PATIENCE
         self._shown = False
         self._checked_at = 0.0
-        self.exact = self.slow = False
-        self.before_next_job: Callable[[], None] | None = None  # draws what is known so far, if there is a wait
+        self._exact = self._slow = False
+        self._before_a_wait: Callable[[], None] | None = None
 
     def tell(self, share: float, text: str = "Working…") -> None:
         if time.monotonic() >= self._next:
@@ -38,9 +38,22 @@ class Status:
         self._next = 0
         self.tell(0.1, text)
 
+    def expect(self, *, slow: bool = False, exact: bool = False) -> None:
+        """Says which queue the next jobs belong in. What follows a run on all rows stays in that queue."""
+        self._slow, self._exact = slow, self._exact or exact
+
+    @contextmanager
+    def if_it_must_wait(self, draw: Callable[[], None]) -> Iterator[None]:
+        """`draw` shows what is known so far, unless all that the block asks for is cached."""
+        self._before_a_wait = draw
+        try:
+            yield
+        finally:
+            self._before_a_wait = None
+
     def let_others_go_first(self) -> None:
         """For slow work that only adds to an answer which is already on the page."""
-        self.slow, self._asked_at = True, self._asked_at + 2 * _LONGEST_DELAY
+        self._slow, self._asked_at = True, self._asked_at + 2 * _LONGEST_DELAY
 
     def clear(self) -> None:
         if self._shown:
@@ -51,10 +64,10 @@ class Status:
         """Waits for a turn, and for `need` bytes of memory."""
         state.stop_if_stale()
         turns.drawing.leave()
-        if draw := self.before_next_job:
-            self.before_next_job = None
+        if draw := self._before_a_wait:
+            self._before_a_wait = None
             draw()
-        queue = turns.queue_for(need, exact=self.exact, slow=self.slow and searches)
+        queue = turns.queue_for(need, exact=self._exact, slow=self._slow and searches)
         due_at = self._asked_at + min(need / _BYTES_A_SECOND, _LONGEST_DELAY)  # so a small job passes a large one
 
         def on_progress(share: float) -> None:

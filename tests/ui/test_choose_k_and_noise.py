@@ -191,3 +191,13 @@ def test_the_sentences_on_dimensions_and_luck_agree_with_their_numbers(seed):
     luck = knn.split_luck(*setup, seeds=4, measure=name)
     said = figures_in(choose_k.split_luck(luck, curse.measure, "test rows"))
     assert [said[0], said[-1]] == near(min(luck.test_scores), max(luck.test_scores))
+
+
+@pytest.mark.parametrize("k", [10, 11])
+def test_large_data_is_searched_only_as_far_as_the_k_shown_yet_the_grid_has_every_k(k):
+    digits = knn.load_sample("digits")
+    test = open_page("noise", data="digits", kind="label_flips", k=k)
+    expected = knn.noise_curve(digits, kind="label_flips", k=k, draws=3, score_on="cv")
+    assert table(test, "Score at each level")["k-NN"].tolist() == [f"{each:.4f}" for each in expected.mean]
+    grid = json.loads(go(test, "noise", noise_chart="ks").get("plotly_chart")[0].proto.spec)["data"][0]
+    assert np.shape(grid["z"]) == (5, 50)

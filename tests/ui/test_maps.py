@@ -11,6 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import cross_val_score
 
 import knn_core as knn
+from knn_core.maps import unfolded_view
 from knn_core.maps.sketch import Sketch
 from knn_ui.parts.map import maps
 from knn_ui.session.lab import Lab
@@ -134,3 +135,14 @@ def test_long_categories_are_shortened_on_an_axis_and_stay_different():
     data = knn.load_dataset("\n".join(["remark,x,class", *rows]).encode())
     bands = content_of(maps.panel(lab_of(data, view="features", x="remark", y="remark")))["axes"][0]["bands"]
     assert [band[-4:] for band in bands] == ["late", "slow"] and max(map(len, bands)) < 20
+
+
+def test_the_sheet_of_very_large_data_draws_fewer_rows_and_still_shows_the_whole_model(monkeypatch):
+    monkeypatch.setattr(unfolded_view, "_LARGE_CELLS", 1000)
+    lab = lab_of("digits", view="unfolded", seed=17)
+    shown = maps.panel(lab, scored=False)
+    picture, view = shown.picture, shown.picture.painter.view
+    assert picture.train_rows.tolist() == lab.split.train[:600].tolist() == view.rows[:600].tolist()
+    assert "all 1,257 training rows; only a sample of 600" in " ".join(maps.how_to_read(shown))
+    under = picture.painter.cells_at(view.place_rows(picture.test_rows), np.array([5]))[:, 0]
+    np.testing.assert_array_equal(picture.painter.cells.predicted(under), lab.evaluation().predictions[:300])

@@ -65,7 +65,7 @@ def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
 
     def run(kind, job):
         status = working.Status()
-        status.exact, status.slow = kind == "exact", kind == "slow"
+        status.expect(exact=kind == "exact", slow=kind == "slow")
         with cache.called_by(cache.Caller(None, status.working)):
             cache.compute(lambda data, plan: job(), small if kind == "small" else large, knn.SplitPlan())
 

@@ -7,7 +7,6 @@ from knn_core import Comparison, Dataset, ModelSpec, SplitPlan
 from knn_core.evaluation import features
 from knn_ui.charts import compare as charts
 from knn_ui.jobs.cache import compute
-from knn_ui.jobs.needs import searches_nothing
 from knn_ui.parts import blocks, markup
 from knn_ui.parts.estimate import affordable
 from knn_ui.parts.reveal import reveal_button
@@ -57,18 +56,18 @@ def show_test_scores(first: Lab, second: Lab, names: tuple[str, str]) -> None:
 
 
 def distance_shares(lab: Lab) -> pd.DataFrame:
-    return compute(features.distance_shares, *lab.setup)
+    return compute(_shares_and_meters, *lab.setup)[0]
 
 
 def show_distance_shares(lab: Lab) -> None:
-    shares = distance_shares(lab)
-    _side_by_side(*compute(_meters, *lab.setup))
+    shares, meters = compute(_shares_and_meters, *lab.setup)
+    _side_by_side(*meters)
     blocks.download("This table as CSV", "Range and share of the distance", lambda: shares)
 
 
-@searches_nothing
-def _meters(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> tuple[str, str]:
-    return markup.scaling_meters(compute(features.distance_shares, data, spec, plan))
+def _shares_and_meters(data: Dataset, spec: ModelSpec, plan: SplitPlan) -> tuple[pd.DataFrame, tuple[str, str]]:
+    shares = features.distance_shares(data, spec, plan)
+    return shares, markup.scaling_meters(shares)
 
 
 @drawn_once

@@ -33,9 +33,9 @@ def show(whole: Lab) -> None:
     pairs, answer = {rival: against(rival) for rival in _QUICK}, st.empty()
     if not lab.is_small:
         working.status().let_others_go_first()
-        working.status().before_next_job = lambda: _so_far(answer, pairs["linear"], names["linear"])
+        with working.status().if_it_must_wait(lambda: _so_far(answer, pairs["linear"], names["linear"])):
+            lab.rival("forest")
     pairs = {"forest": against("forest"), **pairs}
-    working.status().before_next_job = None
     with answer.container():
         blocks.lead(*compare.right_tool(pairs, names))
     scores = {"k-NN": pairs["linear"].scores[0]} | {
