@@ -24,20 +24,21 @@ def show(whole: Lab) -> None:
     plain = affordable(whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none"), "setup")
     best = recommendation(plain)
     blocks.lead(*compare.recommendation(best, plain.plan))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with (beside_button := st.container(horizontal=True, vertical_alignment="center")):
         adopt_button("Use this set-up", spec=best.spec, k=best.k, disabled=(best.spec, best.k) == (whole.spec, whole.k))
-        yours = whole.set(plan=plain.plan, scheme="kfold")
-        blocks.note(compare.against_yours(pairs.paired(yours.set(spec=best.spec, k=best.k), yours)))
-    worth = st.container(key="worth")
+    worth, yours = st.container(key="worth"), whole.set(plan=plain.plan, scheme="kfold")
     blocks.chart(charts.best_of_each_kind(best), "The best set-up of each kind")
+    if checked := _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, plain.plan.max_train):
+        worth.markdown(md(checked))
+    else:
+        with beside_button:
+            blocks.note(compare.against_yours(pairs.paired(yours.set(spec=best.spec, k=best.k), yours)))
     control("detail", width=320)
     if whole.settings.detail == "grid":
         _every_setup(yours, best)
     else:
         {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
-    if checked := _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, plain.plan.max_train):
-        worth.markdown(md(checked))
-    else:
+    if not checked:
         working.status().let_others_go_first()
         worth.markdown(md(compare.worth_of_winning(plain.measure, nested_score(plain))))
 
