@@ -2,8 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
@@ -22,6 +24,7 @@ LONGEST_TASK = 2e9
 
 _pool: ThreadPoolExecutor
 _in_use: threading.Lock
+_is_crowded: ContextVar[Callable[[], bool]] = ContextVar("is_crowded", default=lambda: False)
 
 
 def _start_pool() -> None:
@@ -32,6 +35,16 @@ def _start_pool() -> None:
 _start_pool()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_pool)  # a forked child has none of the threads
+
+
+@contextmanager
+def alone_while(is_crowded: Callable[[], bool]) -> Iterator[None]:
+    """While that holds, this block's work stays on the calling thread, where a watcher can pause it at any step."""
+    token = _is_crowded.set(is_crowded)
+    try:
+        yield
+    finally:
+        _is_crowded.reset(token)
 
 
 def run_each(task: Callable[[Item], Result], items: Sequence[Item], *, cost: float) -> list[Result]:
@@ -56,7 +69,7 @@ def run_blocks(task: Callable[[slice], Result], count: int, *, cost: float, mult
 
 def _share_out(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     # While another caller has the pool, working alone beats queueing behind it. This covers nesting too.
-    if 1 in (len(items), THREADS) or not _in_use.acquire(blocking=False):
+    if 1 in (len(items), THREADS) or _is_crowded.get()() or not _in_use.acquire(blocking=False):
         return [task(item) for item in progress.steps(items)]
     futures = [_pool.submit(limits.with_same_listener(task), item) for item in items]
     try:

@@ -6,7 +6,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from knn_core.engine.pool import THREADS
 from knn_ui.jobs.memory import SMALL, NoRoomError
+
+_SECONDS_OF_COURTESY = 8  # after which a slow job goes on, however many maps and scores wait
 
 
 class Queue:
@@ -33,6 +36,9 @@ class Queue:
             with self._moved:
                 self._tickets.remove(ticket)
                 self._moved.notify_all()
+
+    def __len__(self) -> int:
+        return len(self._tickets)
 
     def wait_until_empty(self, seconds: float) -> None:
         with self._moved:
@@ -69,7 +75,8 @@ drawing = Gate(2, 1.0)
 _longest = int(os.environ.get("KNN_LAB_QUEUE", 60))
 _small = Queue(2, 10 * _longest)  # measured: with more at once, they mostly fight over the interpreter
 _large = Queue(int(os.environ.get("KNN_LAB_LARGE_JOBS", 1)), _longest)
-_slow = Queue(_large.at_once, 10 * _longest)  # experiments of seconds, which would hold up the maps and scores
+# Experiments of seconds, which would hold up the maps and scores. In a crowd, each has one core.
+_slow = Queue(max(_large.at_once, min(THREADS, 4)), 10 * _longest)
 _exact = Queue(_large.at_once, _longest)  # runs on all rows can take minutes, so nothing else waits for them
 
 
@@ -78,13 +85,14 @@ def queue_for(need: int, *, exact: bool, slow: bool) -> Queue:
     return _exact if exact else _slow if slow else _large if need > SMALL else _small
 
 
-def hold_back(queue: Queue) -> None:
-    """A slow experiment starts once the maps and scores that wait are done, or some seconds have passed."""
-    if queue is _slow:
-        _large.wait_until_empty(4)
+def is_crowded(queue: Queue) -> bool:
+    """Whether a slow experiment should leave the other cores to other jobs."""
+    return queue is _slow and len(_slow) + len(_large) > 1
 
 
-def give_way(queue: Queue) -> None:
-    """A large job pauses for a moment while small ones are about."""
+def give_way(queue: Queue, seconds_run: float) -> None:
+    """A large job pauses for a moment while small ones are about, and a slow one while maps and scores are too."""
     if queue is not _small:
         _small.wait_until_empty(0.25)
+    if queue is _slow and seconds_run < _SECONDS_OF_COURTESY:
+        _large.wait_until_empty(0.5)

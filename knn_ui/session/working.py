@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 import streamlit as st
 
 from knn_core import progress
+from knn_core.engine import pool
 from knn_ui.jobs import cache, memory, turns
 from knn_ui.session import state
 
@@ -60,8 +62,8 @@ class Status:
             self._slot.empty()
 
     @contextmanager
-    def working(self, need: int, searches: bool = False) -> Iterator[None]:
-        """Waits for a turn, and for `need` bytes of memory."""
+    def working(self, need: int, searches: bool = False, *, private: bool = True) -> Iterator[None]:
+        """Waits for a turn, and for `need` bytes of memory. Shared work keeps every core: a class may wait for it."""
         state.stop_if_stale()
         turns.drawing.leave()
         if draw := self._before_a_wait:
@@ -73,13 +75,13 @@ class Status:
         def on_progress(share: float) -> None:
             if time.monotonic() > self._checked_at + _BETWEEN_CHECKS:
                 memory.stop_if_overdrawn()
-                turns.give_way(queue)
+                turns.give_way(queue, time.monotonic() - started_at)
                 self._checked_at = time.monotonic()
                 self.tell(share)
 
         with queue.turn(self._tell_place, due_at), progress.watching(on_progress):
-            turns.hold_back(queue)
-            with memory.room_for(need):
+            started_at = time.monotonic()
+            with memory.room_for(need), pool.alone_while(lambda: private and turns.is_crowded(queue)):
                 yield
 
     def _tell_place(self, ahead: int) -> None:
@@ -105,4 +107,5 @@ def showing_status() -> Iterator[None]:
 
 def on_behalf(*, private: bool) -> AbstractContextManager[None]:
     """Work in this block is this visitor's."""
-    return cache.called_by(cache.Caller(state.visit().results_label if private else None, status().working))
+    owner = state.visit().results_label if private else None
+    return cache.called_by(cache.Caller(owner, partial(status().working, private=private)))

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import knn_core as knn
+from knn_core.engine import pool
 from knn_core.lazy import cached_property
-from knn_ui.jobs import cache
+from knn_ui.jobs import cache, turns
 from knn_ui.jobs.store import Store
 from knn_ui.jobs.turns import Gate, Queue
 from knn_ui.session import working
@@ -62,6 +63,7 @@ def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
     rng = np.random.default_rng(0)
     small, large = (knn.Dataset.from_arrays(rng.normal(size=(n, 20)), np.arange(n) % 2) for n in (200, 40_000))
     started, may_end = threading.Event(), threading.Event()
+    monkeypatch.setattr(turns._slow, "at_once", 1)
 
     def run(kind, job):
         status = working.Status()
@@ -79,6 +81,26 @@ def test_a_job_waits_only_for_jobs_of_its_own_kind(busy, monkeypatch):
         finally:
             may_end.set()
         later[busy].result(10)
+
+
+def test_a_slow_experiment_takes_one_core_and_pauses_only_while_a_map_or_score_is_about(monkeypatch):
+    monkeypatch.setattr(working, "st", mock.Mock())
+    monkeypatch.setattr(working, "_BETWEEN_CHECKS", 0)
+    monkeypatch.setattr(working.state, "stop_if_stale", lambda: None)
+    monkeypatch.setattr(pool, "THREADS", 2)
+    monkeypatch.setattr(turns._large, "wait_until_empty", paused := mock.Mock())
+
+    def threads_used(private=True):
+        (status := working.Status()).expect(slow=True)
+        with status.working(1, searches=True, private=private):
+            return set(pool.run_each(lambda _: threading.get_ident(), range(4), cost=pool.WORTH_A_THREAD))
+
+    assert threading.get_ident() not in threads_used()
+    with turns._large.turn(print):
+        paused.reset_mock()
+        assert threads_used() == {threading.get_ident()} and paused.call_count == 4
+        monkeypatch.setattr(turns, "_SECONDS_OF_COURTESY", 0)
+        assert threading.get_ident() not in threads_used(private=False) and paused.call_count == 4
 
 
 def test_the_job_that_is_due_first_goes_next():
