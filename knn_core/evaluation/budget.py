@@ -2,20 +2,24 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 from knn_core.data.rows import Rows
 from knn_core.evaluation.baselines import rival_rows
 from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.features import MOST_SHUFFLES, repeats_for
+from knn_core.evaluation.start import ENOUGH_TO_JUDGE, starting_point
 from knn_core.spaces.learned import FOREST_ROWS, FOREST_TREES, NCA_ROWS
 from knn_core.spec import ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
+from knn_core.splits.split import MOST_LEFT_OUT_SINGLY
 
 SECONDS = 3.0
 _SHARE_FOR_EXPERIMENTS = 0.7  # of that: they answer only at their end, and should do so on a slower machine too
 _SLOW_SECONDS = 0.5
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
 _FEWEST_ROWS = 300
+_SECONDS_FOR_A_RARE_CLASS = 15  # a sample without it would be quick, and wrong
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,8 @@ class Estimate:
     scored_rows: int
     all_rows: int
     is_slow: bool = False
+    seconds_for_all: float = 0  # roughly
+    lacks: str | None = None  # a rare class, of which the sample has too few rows
 
     @property
     def is_exact(self) -> bool:
@@ -77,19 +83,33 @@ class Estimate:
 
 def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload) -> Estimate:
     """The costs are a fixed model, so every machine samples alike."""
-    everything = train = scored = len(split_rows(data, plan).train)
+    split = split_rows(data, plan)
+    everything = train = scored = len(split.train)
+    is_refused = plan.scheme == "loo" and split.n_train_units > MOST_LEFT_OUT_SINGLY  # wherever folds are needed
+    cost = partial(_seconds, data, spec, replace(plan, scheme="kfold") if is_refused else plan, work)
     most = SECONDS * (1 if work.is_routine else _SHARE_FOR_EXPERIMENTS)
-    while (seconds := _seconds(data, spec, plan, work, train, scored)) > most and train > _FEWEST_ROWS:
-        if scored > _FEWEST_SCORED:
-            scored = max(_FEWEST_SCORED, _round_down(scored))
+    wanted = min(everything, rows_to_judge_by(data))
+    fewest = wanted if cost(wanted, wanted) <= _SECONDS_FOR_A_RARE_CLASS else 0
+    while (seconds := cost(train, scored)) > most and train > max(_FEWEST_ROWS, fewest):
+        if scored > max(_FEWEST_SCORED, fewest):
+            scored = max(_FEWEST_SCORED, fewest, _round_down(scored))
         else:
-            train = _round_down(train)
+            train = max(fewest, _round_down(train))
             scored = min(scored, train)
     if work.holds_all_rows and train < everything:
-        train, scored = everything, min(everything, _FEWEST_SCORED // 2)
+        train, scored = everything, min(everything, max(_FEWEST_SCORED // 2, fewest))
     if scored < everything:
         plan = replace(plan, max_train=train if train < everything else None, max_scored=scored)
-    return Estimate(plan, train, scored, everything, seconds > _SLOW_SECONDS and not work.is_routine)
+    is_slow, lacks = seconds > _SLOW_SECONDS and not work.is_routine, starting_point(data).rare
+    return Estimate(
+        plan, train, scored, everything, is_slow, cost(everything, everything), lacks if scored < wanted else None
+    )
+
+
+def rows_to_judge_by(data: Rows) -> int:
+    """How large a random sample must be to hold enough of the rare class; 0 where there is none."""
+    rare = starting_point(data).rare
+    return 100 * math.ceil(ENOUGH_TO_JUDGE * data.n_rows / data.class_counts[rare] / 100) if rare else 0
 
 
 def _round_down(rows: int) -> int:

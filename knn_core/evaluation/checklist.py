@@ -55,6 +55,7 @@ def _scaled(data: Rows, spec: ModelSpec) -> Check:
 def _k_by_cv(k: int, sweep: Sweep) -> Check:
     passed = k in sweep.plateau
     against = f"scores {'about as well as' if passed else 'worse than'} the best, k = {sweep.best_k}"
+    against += "" if passed else f", by {sweep.measure.format_difference(sweep.best_score - sweep.score_at(k))}"
     detail = f"k = {k} {'scores best' if k in sweep.tied_best else against}."
     return Check("choose_k", "Choose k by cross-validation", passed, detail)
 
@@ -95,7 +96,7 @@ def _right_features(data: Rows, spec: ModelSpec, sweep: Sweep, kept: KeepCurve |
         "features",
         "Keep the right features",
         passed,
-        "No other number of them is clearly better." if passed else detail,
+        "Ranked one by one, no other number of them is clearly better." if passed else detail,
     )
 
 

@@ -13,8 +13,8 @@ from knn_core.records import Record
 
 
 def margin_of(sweep: Sweep, fold_differences: Floats, larger_score: float) -> float:
-    """How far luck can part two scores on this sweep's folds. Its error is at least what one unit is worth."""
-    return noise_margin(fold_differences, sweep.n_folds, (sweep.measure.perfect or larger_score) / sweep.units)
+    """How far luck can part two scores on this sweep's folds. Its error is at least what one case is worth."""
+    return noise_margin(fold_differences, sweep.n_folds, (sweep.measure.perfect or larger_score) / sweep.cases)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,6 +10,7 @@ from knn_core.data.rows import Rows
 from knn_core.engine.blas import one_blas_thread
 from knn_core.errors import KnnError
 from knn_core.evaluation.setups import GRID_K_MAX, SetupGrid, plain_setups, score_setups, score_the_picking
+from knn_core.evaluation.start import starting_point
 from knn_core.records import Record
 from knn_core.spec import WEIGHTS, Learning, Metric, ModelSpec
 from knn_core.splits import Split, SplitPlan, split_rows
@@ -59,7 +60,7 @@ def recommend(
     data: Rows,
     spec: ModelSpec = ModelSpec(),
     plan: SplitPlan = SplitPlan(),
-    k_max: int = GRID_K_MAX,
+    k_max: int | None = None,
     *,
     measure: MeasureName | None = None,
     nested: bool = True,
@@ -68,8 +69,10 @@ def recommend(
 
     Parameters
     ----------
-    data, spec, plan, k_max, measure
+    data, spec, plan, measure
         As in `sweep_k`. The spec's other fields, such as `balance`, are kept.
+    k_max : int, optional
+        30; or under balanced votes the k of `starting_point`, if a rare class needs more.
     nested : bool
         Work out the nested score too, which is three quarters of the work.
 
@@ -85,7 +88,7 @@ def recommend(
     >>> knn.evaluate(wine, best.spec, k=best.k).accuracy > 0.9
     True
     """
-    first_part = 0.3 if nested else 1
+    first_part, k_max = 0.3 if nested else 1, _reach(data, spec, k_max)
     with progress.stretch(0, first_part), one_blas_thread():
         grid = score_setups(_in_k_folds(data, plan), _candidates(data, spec), k_max, task_of(data).measure(measure))
     with progress.stretch(first_part, 1):
@@ -95,15 +98,19 @@ def recommend(
 
 @one_blas_thread()
 def worth_of_recommending(
-    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int = GRID_K_MAX, *, measure: MeasureName | None = None
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int | None = None, *, measure: MeasureName | None = None
 ) -> float | None:
     """The nested score. None where a fold's rows are too few to be cut into folds again."""
-    split = _in_k_folds(data, plan)
+    split, k_max = _in_k_folds(data, plan), _reach(data, spec, k_max)
     inner = replace(split.plan, folds=_INNER_FOLDS, max_scored=min(plan.max_scored or data.n_rows, _INNER_ROWS_SCORED))
     try:
         return score_the_picking(split, inner, _candidates(data, spec), k_max, task_of(data).measure(measure))
     except KnnError:
         return None
+
+
+def _reach(data: Rows, spec: ModelSpec, asked: int | None) -> int:
+    return max(GRID_K_MAX, starting_point(data).k if spec.balance else 0) if asked is None else asked
 
 
 def _in_k_folds(data: Rows, plan: SplitPlan) -> Split:

@@ -38,7 +38,7 @@ class Sweep(Record):
     task: Task
     measure: Measure
     rounds: int  # how often each row was scored
-    units: int  # how many independent ones were scored
+    cases: int  # of those scored: how many can be right or wrong apart from each other
     fingerprint: str  # of the rows in each fold and their targets; equal ones can be compared fold by fold
 
     @cached_property
@@ -179,10 +179,9 @@ def sweep_folds(
 
 def as_sweep(tallies: FoldTallies, split: Split, folds: Sequence[Fold], task: Task, measure: str | None) -> Sweep:
     rows = np.concatenate([fold.score for fold in folds])
-    units = split.count_units(rows)
     parts = split.data.lines[rows], split.data.y[rows], np.array([len(fold.score) for fold in folds])
     fingerprint = xxhash.xxh3_64_hexdigest(b"".join(part.tobytes() for part in parts))
-    return Sweep(tallies, task, task.measure(measure), rounds_of(split, folds), units, fingerprint)
+    return Sweep(tallies, task, task.measure(measure), rounds_of(split, folds), split.count_cases(rows), fingerprint)
 
 
 def rounds_of(split: Split, folds: Sequence[Fold]) -> int:

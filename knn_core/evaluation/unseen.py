@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.data.rows import Rows
+from knn_core.evaluation.budget import rows_to_judge_by
 from knn_core.evaluation.sweep import Sweep, sweep_folds
 from knn_core.spec import ModelSpec
 from knn_core.splits import SplitPlan, split_rows
@@ -28,6 +29,6 @@ def sweep_unseen_rows(
         return None
     # Folds are runs of the training rows, so the sample would fill the first of them.
     dealt = replace(split, train_units=np.random.default_rng(plan.seed).permutation(split.train_units)).folds
-    most = math.ceil(min(plan.max_scored or _MOST_UNSEEN, _MOST_UNSEEN) / len(dealt))
+    most = math.ceil(min(plan.max_scored or data.n_rows, max(_MOST_UNSEEN, 4 * rows_to_judge_by(data))) / len(dealt))
     folds = [fold._replace(score=fold.score[is_unseen[fold.score]][:most]) for fold in dealt]
     return sweep_folds(split, [fold for fold in folds if len(fold.score)], spec, k_max, measure)

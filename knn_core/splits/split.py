@@ -76,8 +76,15 @@ class Split:
         return None if (units == np.arange(len(units))).all() else frozen(units)
 
     def count_units(self, rows: Ints) -> int:
-        """How many independent cases those rows hold."""
+        """How many independent units those rows hold."""
         return int(np.count_nonzero(np.bincount(rows if self.units is None else self.units[rows])))
+
+    def count_cases(self, rows: Ints) -> int:
+        """The same, except that a unit counts again wherever its target changes: a year is no single answer."""
+        if self.units is None:
+            return self.count_units(rows)
+        rows = rows[np.lexsort((rows, self.units[rows]))]
+        return 1 + int(np.count_nonzero((np.diff(self.units[rows]) != 0) | (np.diff(self.data.y[rows]) != 0)))
 
     @property
     def test_fold(self) -> Fold:

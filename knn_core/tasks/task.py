@@ -101,7 +101,8 @@ class Task(ABC):
         """To be used within the block."""
         forest = self.forest(n_jobs=pool.THREADS if math.prod(points.shape) > _CELLS_WORTH_THREADS else 1, **settings)
         with _forest_lock, warnings.catch_warnings():
-            forest.fit(for_trees(points), targets)
+            with warnings.catch_warnings():  # even one forest's threads can lose them
+                forest.fit(for_trees(points), targets)
             yield forest.set_params(n_jobs=1)  # threads would add up the votes in any order
 
     def rival_forest(self, points: Floats, targets: Targets, **settings: Any) -> AbstractContextManager[Any]:

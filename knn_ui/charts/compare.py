@@ -37,7 +37,7 @@ def pair_curves(pair: Comparison, names: tuple[str, str]) -> Figure:
     return figure(traces, K_AXIS, y, hovermode="x unified", **upright(pair.k, f" k = {pair.k}"))
 
 
-def best_of_each_kind(best: Recommendation) -> Figure:
+def best_of_each_kind(best: Recommendation, *, on_sample: bool) -> Figure:
     kinds, measure = best.best_of_each_kind(), best.grid.measure
     scores = [score for _, _, score in kinds.values()]
     trace = dots("Its best set-up", scores, range(len(scores)), MAIN) | {
@@ -51,7 +51,8 @@ def best_of_each_kind(best: Recommendation) -> Figure:
     }
     y = named_axis([_KINDS[kind] for kind in kinds], range=[len(scores) - 0.5, -0.5], showgrid=True)
     margin = {"l": 10, "r": 60, "t": 26, "b": 10}
-    return figure([trace], measure_axis(measure, "cross-validated"), y, height=100 + 36 * len(scores), margin=margin)
+    x = measure_axis(measure, "cross-validated" + " on the sample" * on_sample)
+    return figure([trace], x, y, height=100 + 36 * len(scores), margin=margin)
 
 
 def setup_grid(grid: SetupGrid) -> Figure:

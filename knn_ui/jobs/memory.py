@@ -113,7 +113,7 @@ def grow(claim: Claim, need: int) -> None:
             return
     raise NoRoomError(
         f"This needs about {-(-need // MB):,} MB of memory, more than the server has free beside the data "
-        f"that is open. {_SMALLER}; or try again in some minutes."
+        f"that is open. {_SMALLER}; or try again in some minutes. Whoever runs the server can raise KNN_LAB_MEMORY_MB."
     )
 
 

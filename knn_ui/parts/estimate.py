@@ -4,9 +4,12 @@ import streamlit as st
 
 from knn_core.evaluation.budget import WORK, Estimate, Workload
 from knn_core.evaluation.uncertainty import sampling_margin
+from knn_core.phrases import quoted
 from knn_ui.session import state, working
 from knn_ui.session.lab import Lab
-from knn_ui.wording.text import points
+from knn_ui.wording.text import md, points
+
+_LONG_WAITS = {3600: "an hour or more", 120: "minutes"}  # by the seconds that are expected
 
 
 def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
@@ -29,9 +32,16 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Back to the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
-    row.markdown(f"**A first estimate.** {_what_it_lacks(lab, estimate, *scored)}", width="stretch")
+    lacks = _what_it_lacks(lab, estimate, *scored) + _warnings(estimate)
+    row.markdown(f"**A first estimate.** {lacks}", width="stretch")
     row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))
     return lab.set(plan=estimate.plan)
+
+
+def _warnings(estimate: Estimate) -> str:
+    rare = f" **That is too few rows of {md(quoted(estimate.lacks))} to judge by.**" if estimate.lacks else ""
+    wait = next((words for least, words in _LONG_WAITS.items() if estimate.seconds_for_all > least), "")
+    return rare + (f" All rows may take {wait}." if wait else "")
 
 
 def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:

@@ -72,8 +72,10 @@ class Lab:
 
     @property
     def spec(self) -> ModelSpec:
-        """A class of interest that this data lacks is passed over."""
+        """A class of interest that this data lacks is passed over, as are an amount's rules for votes."""
         spec = self.settings.spec
+        if not self.data.classes and (spec.balance or spec.cutoff is not None):
+            spec = replace(spec, balance=False, cutoff=None)
         return spec if spec.interest in (None, *self.data.classes) else replace(spec, interest=None)
 
     @property

@@ -45,7 +45,7 @@ class Status:
         self._slow, self._exact = slow, self._exact or exact
 
     @contextmanager
-    def if_it_must_wait(self, draw: Callable[[], None]) -> Iterator[None]:
+    def if_it_must_wait(self, draw: Callable[[], None] | None) -> Iterator[None]:
         """`draw` shows what is known so far, unless all that the block asks for is cached."""
         self._before_a_wait = draw
         try:

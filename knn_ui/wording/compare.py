@@ -18,7 +18,7 @@ def comparison(pair: Comparison, names: tuple[str, str]) -> str:
     measure, at = pair.first.measure, f" at k = {pair.k}"
     winner = names[0 if pair.gain > 0 else 1]
     answer = "There is no clear difference."
-    if pair.is_clear or pair.is_unanimous:
+    if (pair.is_clear or pair.is_unanimous) and in_brief(pair) != "the same":
         answer = f"{winner[0].upper()}{winner[1:]} is {'clearly better' if pair.is_clear else 'ahead in every fold'}."
     if pair.second_k:
         at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
@@ -47,11 +47,28 @@ def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tupl
     return f"On the test rows at k = {ks}, {names[0]} scores {a} and {names[1]} {b}."
 
 
-def recommendation(best: Recommendation, plan: SplitPlan) -> list[str]:
+def recommendation(
+    best: Recommendation, plan: SplitPlan, *, on_sample: bool = False, loses_to_yours: bool = False
+) -> list[str]:
     measure, score = best.grid.measure, best.grid.measure.format(best.score)
-    use = f"Use {short_model(best.spec, in_full=True)}, with k = {best.k}."
-    won = f"Its {measure.title}, {score}, is the best of {best.grid.scores.size:,} set-ups, so it may be flattered."
+    use, whose = f"Use {_winner(best)}.", "Its"
+    if loses_to_yours:
+        use, whose = (
+            f"Keep your set-up. It does at least as well as the search's winner: {_winner(best)}.",
+            "The winner's",
+        )
+    where = " on the sample" * on_sample
+    tried = f"{best.grid.scores.size:,} set-ups"
+    won = f"{whose} {measure.title}{where}, {score}, is the best of {tried}, so it may be flattered."
     return [use, won, "These figures are by plain k-fold." * (plan.scheme != "kfold")]
+
+
+def winner_so_far(best: Recommendation) -> list[str]:
+    return [f"The search's winner is {_winner(best)}.", "It is now being set against yours."]
+
+
+def _winner(best: Recommendation) -> str:
+    return f"{short_model(best.spec, in_full=True)}, with k = {best.k}"
 
 
 def worth_of_winning(measure: Measure, nested: float | None) -> str:
@@ -63,16 +80,16 @@ def worth_of_winning(measure: Measure, nested: float | None) -> str:
 
 def on_unseen_rows(pair: Comparison, model: Estimate) -> str:
     held = f"{model.train_rows:,} of the" if model.plan.max_train else "all"
-    winner, yours = map(pair.first.measure.format, pair.scores)
     return (
-        f"Given {held} {model.all_rows:,} training rows, and cross-validated on {pair.first.rows_scored:,} that had no "
-        f"say in the pick, the winner scores {winner} and yours {yours}: {in_brief(pair)}."
+        f"A check beyond the sample: given {held} {model.all_rows:,} training rows, and cross-validated on "
+        f"{pair.first.rows_scored:,} that had no say in the pick, the winner scores "
+        f"{pair.first.measure.format(pair.scores[0])}. {against_yours(pair)}"
     )
 
 
 def against_yours(pair: Comparison) -> str:
-    yours = f"Yours scores {pair.second.measure.format(pair.scores[1])}"
-    return f"{yours}; this one is {in_brief(pair)}."
+    yours = f"On the same rows yours scores {pair.second.measure.format(pair.scores[1])}"
+    return f"{yours}; the winner is {in_brief(pair)}."
 
 
 def importance(table: pd.DataFrame, measure: Measure) -> str:
@@ -86,6 +103,13 @@ def importance(table: pd.DataFrame, measure: Measure) -> str:
 
 def keeping(kept: KeepCurve) -> str:
     return f"keeping {counted(kept.best_count, 'feature' if kept.reduce == 'select' else 'component')}"
+
+
+def keep_fewer(kept: KeepCurve) -> str:
+    if kept.best is not kept.everything:
+        return comparison(kept.best_against_all, (keeping(kept), "keeping all"))
+    measure, score = kept.best.measure, kept.best.measure.format(kept.best.score_at(kept.k))
+    return f"Keep them all. At k = {kept.k} their cross-validated {measure.title} is {score}, and fewer did worse."
 
 
 def kept_now(spec: ModelSpec) -> str:

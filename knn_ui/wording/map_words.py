@@ -70,7 +70,7 @@ def how_to_read(painter: Painter, drawn: int) -> list[str]:
     if not view.is_whole and not painter.refit:
         notes += [_VIEW_NOTES[view.kind], "The true neighbours need not be the closest in the picture."]
     if drawn < rows:
-        notes.append(f"The model uses all {rows:,} training rows; only a sample of {drawn:,} is drawn.")
+        notes.append(f"The model holds {rows:,} training rows; only a sample of {drawn:,} is drawn.")
     return notes
 
 

@@ -81,7 +81,8 @@ def against_k(noise: NoiseCurve) -> str:
     scores, best = noise.grid[middle], noise.best_ks[middle]
     beside = f", against {show(scores[0])} at k = 1" if best > 1 else ""
     level = with_level(noise.kind, noise.levels[middle])
-    return f"{level}, the best k is {best}. Its {_score(noise, False)} is {show(scores[best - 1])}{beside}."
+    edge = ", the largest that was tried" * int(best == len(scores))
+    return f"{level}, the best k is {best}{edge}. Its {_score(noise, False)} is {show(scores[best - 1])}{beside}."
 
 
 def cures(plain: NoiseCurve, cured: Mapping[str, NoiseCurve], *, on_test: bool) -> str:

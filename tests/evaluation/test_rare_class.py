@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knn_core as knn
+from knn_core.evaluation import budget
 from knn_core.evaluation.classes import by_class
 from tests import oracles
 
@@ -104,3 +105,31 @@ def test_random_labels_score_at_chance():
         others = [replace(spec, learn="weights"), replace(spec, learn="nca"), replace(spec, metric="gower")]
         scores.append([knn.evaluate(data, each, k=15).score("balanced_accuracy") for each in (spec, cut, *others)])
     np.testing.assert_allclose(np.mean(scores, axis=0), 0.5, atol=0.06)
+
+
+def with_a_rare_class(rows, share):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 6))
+    risk = X.sum(axis=1) + rng.normal(size=rows)
+    return knn.Dataset.from_arrays(X, np.where(risk > np.quantile(risk, 1 - share), "rare", "usual"))
+
+
+@pytest.mark.parametrize("work", ["cures", "setup", "luck", "map"])
+def test_an_estimate_keeps_enough_of_a_rare_class(work):
+    data = with_a_rare_class(80_000, 0.005)
+    estimate = budget.first_estimate(data, knn.ModelSpec(balance=True), knn.SplitPlan(), budget.WORK[work])
+    assert estimate.train_rows >= estimate.scored_rows >= 30 / 0.005 and estimate.lacks is None
+    assert not estimate.is_exact
+
+
+def test_an_estimate_that_cannot_keep_a_rare_class_stays_quick_and_names_it():
+    data = with_a_rare_class(80_000, 0.0005)
+    estimate = budget.first_estimate(data, knn.ModelSpec(balance=True), knn.SplitPlan(), budget.WORK["cures"])
+    assert estimate.lacks == "rare" and estimate.train_rows < 2000
+
+
+def test_the_recommendation_reaches_the_k_that_a_rare_class_needs():
+    data = with_a_rare_class(1500, 0.02)
+    start = knn.starting_point(data)
+    best = knn.recommend(data, start.spec, measure=start.measure, nested=False)
+    assert start.k == 120 and best.score >= knn.sweep_k(data, start.spec, k_max=120, measure=start.measure).best_score

@@ -81,3 +81,15 @@ def test_help_names_every_parameter_and_its_example_runs(public):
     runner = doctest.DocTestRunner()
     for example in doctest.DocTestFinder().find(public, globs=dict(vars(sys.modules[public.__module__]))):
         assert runner.run(example).failed == 0
+
+
+def test_a_long_period_is_not_one_case_when_luck_is_judged():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 2))
+    data, plan = knn.Dataset.from_arrays(X, X[:, 0] + 0.7 * rng.normal(size=6000) > 0), knn.SplitPlan(by="time")
+    scaled, raw = (knn.sweep_k(data, knn.ModelSpec(scaling=each), plan) for each in ("standard", "none"))
+    assert knn.Comparison(scaled, raw, 5).margin < 0.02
+    assert knn.Comparison(scaled, knn.score_rival(data, plan=plan, rival="constant"), 1).is_clear
+    stretches = knn.Dataset.from_arrays(X, np.arange(6000) // 300 % 2)
+    split = knn.split_rows(stretches, knn.SplitPlan(by="blocks"))
+    assert split.count_cases(split.train) < 50

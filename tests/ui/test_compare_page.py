@@ -28,7 +28,7 @@ def test_a_k_past_the_folds_size_is_named_as_the_one_that_was_scored():
 def test_adopting_a_set_up_and_fewer_features():
     test = click(open_page("compare", scaling="none"), "Use this set-up")
     assert visit(test).settings.spec.scaling != "none"
-    says(test, "this one is the same")
+    says(test, "the winner is the same")
     test = click(open_page("compare", compare="keep"), "Keep 6")
     says(test, "now keeps the best 6 features", "the best 6 are", "“proline”", "scores 97.6%")
 
@@ -82,8 +82,27 @@ def test_a_pick_made_on_a_sample_is_judged_on_the_other_rows(monkeypatch):
         sweep_unseen_rows(data, spec, knn.SplitPlan(), k, sample=sample.train_rows).score_at(k)
         for spec, k in ((best.spec, best.k), (knn.ModelSpec(), 5))
     )
-    unseen = f"Given all 4,900 training rows, and cross-validated on {4900 - sample.train_rows:,} that had no say"
-    says(test, unseen, f"the winner scores {winner:.1%} and yours {yours:.1%}", "points better, clearly")
+    unseen = f"given all 4,900 training rows, and cross-validated on {4900 - sample.train_rows:,} that had no say"
+    says(test, unseen, f"winner scores {winner:.1%}. On the same rows yours scores {yours:.1%}", "better, clearly")
+    lead = next(each.value for each in test.main.markdown if each.value.startswith("Use "))
+    assert lead in [each.value for each in go(test, "compare", scheme="repeated", detail="grid").main.markdown]
+
+
+def test_a_set_up_that_beats_the_winner_is_kept():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 2))
+    noisy = knn.Dataset.from_arrays(X, X[:, 0] + 3 * rng.normal(size=900), task="regression")
+    assert knn.sweep_k(noisy, k_max=100).score_at(100) < knn.recommend(noisy, nested=False).score
+    test = upload(open_page("data"), "noisy.csv", noisy.to_frame().to_csv(index=False).encode())
+    assert "Keep your" not in text(go(test, "compare", balance=True)) and "balanced votes" not in text(test)
+    says(go(test, "compare", k=100), "Keep your set-up.", "worse")
+    assert visit(click(test, "Use the winner anyway")).settings.k <= 30
+
+
+def test_where_no_feature_can_be_spared_all_are_not_set_against_all():
+    test = open_page("compare", compare="features", data="circles")
+    says(test, "Keep them all.")
+    assert "Keep 2" not in [button.label for button in test.button]
 
 
 def test_on_large_data_the_rivals_keep_all_their_rows_and_the_linear_one_answers_first(monkeypatch):

@@ -143,6 +143,6 @@ def test_the_sheet_of_very_large_data_draws_fewer_rows_and_still_shows_the_whole
     shown = maps.panel(lab, scored=False)
     picture, view = shown.picture, shown.picture.painter.view
     assert picture.train_rows.tolist() == lab.split.train[:600].tolist() == view.rows[:600].tolist()
-    assert "all 1,257 training rows; only a sample of 600" in " ".join(maps.how_to_read(shown))
+    assert "holds 1,257 training rows; only a sample of 600" in " ".join(maps.how_to_read(shown))
     under = picture.painter.cells_at(view.place_rows(picture.test_rows), np.array([5]))[:, 0]
     np.testing.assert_array_equal(picture.painter.cells.predicted(under), lab.evaluation().predictions[:300])

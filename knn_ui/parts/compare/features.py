@@ -44,12 +44,12 @@ def _keep_fewer(lab: Lab) -> None:
     reduce = lab.settings.keep_by
     kept = lab.keep_curve(reduce)
     count, names = kept.best_count, (compare.keeping(kept), "keeping all")
-    blocks.lead(compare.comparison(kept.best_against_all, names), key="_keep")
+    blocks.lead(compare.keep_fewer(kept), key="_keep")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         control("keep_by", width=230)
-        adopt_button(
-            f"Keep {count}", reduce=reduce, keep=count, disabled=(lab.spec.reduce, lab.spec.keep) == (reduce, count)
-        )
+        if kept.best is not kept.everything:
+            is_kept = (lab.spec.reduce, lab.spec.keep) == (reduce, count)
+            adopt_button(f"Keep {count}", reduce=reduce, keep=count, disabled=is_kept)
         adopt_button("Keep all", reduce="none", disabled=lab.spec.reduce == "none", primary=False)
     if lab.spec.reduce != "none":
         st.success(f"The model now keeps {compare.kept_now(lab.spec)}.", icon=":material/check:")
@@ -57,6 +57,7 @@ def _keep_fewer(lab: Lab) -> None:
     shown = lab.spec.keep if lab.spec.reduce == "select" else count
     blocks.note(
         compare.best_features(compute(features.best_features, *lab.setup, shown)) if reduce == "select" else "",
+        "They are ranked one by one, which misses those that work only together." * (reduce == "select"),
         "What to keep is worked out afresh inside each fold, from that fold's training rows.",
     )
     pairs.show_test_scores(lab.set(reduce=reduce, keep=count), lab.set(reduce="none"), names)

@@ -1,6 +1,7 @@
 """Is k-NN the right tool? Other models, on the same folds."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -33,9 +34,9 @@ def show(whole: Lab) -> None:
     pairs, answer = {rival: against(rival) for rival in _QUICK}, st.empty()
     if not lab.is_small:
         working.status().let_others_go_first()
-        with working.status().if_it_must_wait(lambda: _so_far(answer, pairs["linear"], names["linear"])):
-            lab.rival("forest")
-    pairs = {"forest": against("forest"), **pairs}
+    so_far = None if lab.is_small else partial(_so_far, answer, pairs["linear"], names["linear"])
+    with working.status().if_it_must_wait(so_far):
+        pairs = {"forest": against("forest"), **pairs}
     with answer.container():
         blocks.lead(*compare.right_tool(pairs, names))
     scores = {"k-NN": pairs["linear"].scores[0]} | {

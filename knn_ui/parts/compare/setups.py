@@ -4,10 +4,11 @@ import streamlit as st
 
 import knn_core as knn
 from knn_core.evaluation import features
-from knn_core.evaluation.budget import WORK
+from knn_core.evaluation.budget import WORK, Estimate
 from knn_core.evaluation.recommend import Recommendation, worth_of_recommending
 from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_ui.charts import compare as charts
+from knn_ui.internals import DeltaGenerator
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
 from knn_ui.parts.compare import pairs
@@ -21,23 +22,26 @@ from knn_ui.wording.text import md
 
 
 def show(whole: Lab) -> None:
-    plain = affordable(whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none"), "setup")
-    best = recommendation(plain)
-    blocks.lead(*compare.recommendation(best, plain.plan))
-    with (beside_button := st.container(horizontal=True, vertical_alignment="center")):
-        adopt_button("Use this set-up", spec=best.spec, k=best.k, disabled=(best.spec, best.k) == (whole.spec, whole.k))
-    worth, yours = st.container(key="worth"), whole.set(plan=plain.plan, scheme="kfold")
-    blocks.chart(charts.best_of_each_kind(best), "The best set-up of each kind")
-    if checked := _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, plain.plan.max_train):
-        worth.markdown(md(checked))
-    else:
-        with beside_button:
-            blocks.note(compare.against_yours(pairs.paired(yours.set(spec=best.spec, k=best.k), yours)))
-    control("detail", width=320)
-    if whole.settings.detail == "grid":
-        _every_setup(yours, best)
-    else:
-        {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](affordable(whole, "sweep"))
+    neutral = whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none", scheme="kfold")
+    plain, answer = affordable(neutral, "setup"), st.empty()
+    best, yours, sample = recommendation(plain), whole.set(plan=plain.plan), plain.plan.max_train
+    with working.status().if_it_must_wait(None if whole.is_small else lambda: _so_far(answer, best)):
+        checked = _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, sample)
+        pair = checked[0] if checked else pairs.paired(yours.set(spec=best.spec, k=best.k), yours)
+    loses = pair.gain < 0
+    with answer.container():
+        blocks.lead(*compare.recommendation(best, whole.plan, on_sample=bool(sample), loses_to_yours=loses))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Use the winner anyway" if loses else "Use this set-up"
+        is_in_use = (best.spec, best.k) == (whole.spec, whole.k)
+        adopt_button(label, spec=best.spec, k=best.k, disabled=is_in_use, primary=not loses)
+        if not checked:
+            blocks.note(compare.against_yours(pair))
+    worth = st.container(key="worth")
+    if checked:
+        worth.markdown(md(compare.on_unseen_rows(*checked)))
+    blocks.chart(charts.best_of_each_kind(best, on_sample=bool(sample)), "The best set-up of each kind")
+    _look_closer(whole, yours, best)
     if not checked:
         working.status().let_others_go_first()
         worth.markdown(md(compare.worth_of_winning(plain.measure, nested_score(plain))))
@@ -52,7 +56,7 @@ def nested_score(lab: Lab) -> float | None:
     return compute(worth_of_recommending, *lab.setup, measure=lab.measure.name)
 
 
-def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> str | None:
+def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> tuple[knn.Comparison, Estimate] | None:
     """A pick that was made on a sample needs no nested score, where enough other rows can judge it."""
     if not sample:
         return None
@@ -63,8 +67,23 @@ def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> str | None:
     )
     if first is None or second is None:
         return None
-    pair = knn.Comparison(first, second, first.capped(winner.k), second.capped(yours.k))
-    return compare.on_unseen_rows(pair, larger)
+    return knn.Comparison(first, second, first.capped(winner.k), second.capped(yours.k)), larger
+
+
+def _so_far(place: DeltaGenerator, best: Recommendation) -> None:
+    with place.container():
+        blocks.lead(*compare.winner_so_far(best), key="_so_far")
+
+
+def _look_closer(whole: Lab, as_searched: Lab, best: Recommendation) -> None:
+    control("detail", width=320)
+    if whole.settings.detail == "grid":
+        _every_setup(as_searched, best)
+        return
+    lab = affordable(whole, "sweep")
+    if as_searched.plan.max_scored and not lab.plan.max_scored:
+        blocks.note("From here on, all training rows are used and scored.")
+    {"scaling": _scaling, "votes": _votes, "learned": _learned}[whole.settings.detail](lab)
 
 
 def _scaling(lab: Lab) -> None:
