@@ -49,6 +49,12 @@ def amounts(rows: int) -> pd.DataFrame:
     return frame.assign(target=frame.iloc[:, :3].sum(axis=1) + np.random.default_rng(0).normal(size=rows))
 
 
+def rare(rows: int) -> pd.DataFrame:
+    """One row in 200."""
+    frame = amounts(rows)
+    return frame.assign(target=np.where(frame.target > frame.target.quantile(0.995), "rare", "usual"))
+
+
 def subjects(rows: int) -> pd.DataFrame:
     """Twenty like rows for each."""
     frame = numbers(rows // 20, 20).rename_axis("subject").reset_index().loc[lambda each: each.index.repeat(20)]
@@ -83,6 +89,7 @@ SHAPES: dict[str, Callable[[], pd.DataFrame]] = {
     "subjects, 20,000 × 20": lambda: subjects(20_000),
     "a recording, 20,000 × 20": lambda: drifting(20_000),
     "an amount by date, 20,000 × 20": lambda: dated(20_000),
+    "a rare class, 60,000 × 20": lambda: rare(60_000),
     "tall, 200,000 × 3": lambda: numbers(200_000, 3),
     "wide, 3,000 × 2,000": lambda: numbers(3000, 2000),
     "categories, 50,000 × 12": lambda: categories(50_000),

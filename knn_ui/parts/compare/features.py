@@ -55,9 +55,10 @@ def _keep_fewer(lab: Lab) -> None:
         st.success(f"The model now keeps {compare.kept_now(lab.spec)}.", icon=":material/check:")
     blocks.chart(charts.keep_curve(kept), "Score against how many are kept", kept.to_frame)
     shown = lab.spec.keep if lab.spec.reduce == "select" else count
+    names_some = reduce == "select" and shown < len(lab.data.features)
     blocks.note(
-        compare.best_features(compute(features.best_features, *lab.setup, shown)) if reduce == "select" else "",
-        "They are ranked one by one, which misses those that work only together." * (reduce == "select"),
+        compare.best_features(compute(features.best_features, *lab.setup, shown)) if names_some else "",
+        "Features are ranked one by one, which misses those that work only together." * (reduce == "select"),
         "What to keep is worked out afresh inside each fold, from that fold's training rows.",
     )
     pairs.show_test_scores(lab.set(reduce=reduce, keep=count), lab.set(reduce="none"), names)
