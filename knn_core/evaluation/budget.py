@@ -10,7 +10,7 @@ from knn_core.evaluation.corrupt import NOISE_KINDS
 from knn_core.evaluation.features import MOST_SHUFFLES, repeats_for
 from knn_core.evaluation.start import ENOUGH_TO_JUDGE, starting_point
 from knn_core.spaces.learned import FOREST_ROWS, FOREST_TREES, NCA_ROWS
-from knn_core.spec import ModelSpec
+from knn_core.spec import K_MAX, ModelSpec
 from knn_core.splits import REPEATS, SplitPlan, split_rows
 from knn_core.splits.split import MOST_LEFT_OUT_SINGLY
 
@@ -122,7 +122,8 @@ def _seconds(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload, train
     rounds = REPEATS if plan.scheme == "repeated" else 1
     folds = min(train, 1000) if plan.scheme == "loo" else plan.folds
     ties = 1 if None in data.categories else 2.5  # on categories alone, many rows need the exact distance
-    searching = ties * scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + 3e-6 + columns * 4e-8)
+    depth = max(1, starting_point(data).k / K_MAX) ** 2  # a rare class needs long lists, which are slow to sort
+    searching = ties * scored * (train * (columns + 6) * spec.relative_cost * 1.2e-11 + depth * 3e-6 + columns * 4e-8)
     fitting = work.fits * train * (columns + 4) * 0.7e-8 + _other_models(data, spec, work, train * 4 // 5, columns)
     return rounds * (work.searches * searching + folds * fitting)
 
