@@ -88,7 +88,8 @@ def recommend(
     >>> knn.evaluate(wine, best.spec, k=best.k).accuracy > 0.9
     True
     """
-    first_part, k_max = 0.3 if nested else 1, _reach(data, spec, k_max)
+    first_part = 0.3 if nested else 1
+    k_max = reach_of_search(data, spec) if k_max is None else k_max
     with progress.stretch(0, first_part), one_blas_thread():
         grid = score_setups(_in_k_folds(data, plan), _candidates(data, spec), k_max, task_of(data).measure(measure))
     with progress.stretch(first_part, 1):
@@ -98,10 +99,10 @@ def recommend(
 
 @one_blas_thread()
 def worth_of_recommending(
-    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int | None = None, *, measure: MeasureName | None = None
+    data: Rows, spec: ModelSpec, plan: SplitPlan, k_max: int, *, measure: MeasureName | None = None
 ) -> float | None:
     """The nested score. None where a fold's rows are too few to be cut into folds again."""
-    split, k_max = _in_k_folds(data, plan), _reach(data, spec, k_max)
+    split = _in_k_folds(data, plan)
     inner = replace(split.plan, folds=_INNER_FOLDS, max_scored=min(plan.max_scored or data.n_rows, _INNER_ROWS_SCORED))
     try:
         return score_the_picking(split, inner, _candidates(data, spec), k_max, task_of(data).measure(measure))
@@ -109,8 +110,9 @@ def worth_of_recommending(
         return None
 
 
-def _reach(data: Rows, spec: ModelSpec, asked: int | None) -> int:
-    return max(GRID_K_MAX, starting_point(data).k if spec.balance else 0) if asked is None else asked
+def reach_of_search(data: Rows, spec: ModelSpec) -> int:
+    """The largest k that is tried by default."""
+    return max(GRID_K_MAX, starting_point(data).k if spec.balance else 0)
 
 
 def _in_k_folds(data: Rows, plan: SplitPlan) -> Split:

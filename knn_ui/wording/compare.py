@@ -18,7 +18,7 @@ def comparison(pair: Comparison, names: tuple[str, str]) -> str:
     measure, at = pair.first.measure, f" at k = {pair.k}"
     winner = names[0 if pair.gain > 0 else 1]
     answer = "There is no clear difference."
-    if (pair.is_clear or pair.is_unanimous) and in_brief(pair) != "the same":
+    if (pair.is_clear or pair.is_unanimous) and _shows(measure.format_difference(pair.difference)):
         answer = f"{winner[0].upper()}{winner[1:]} is {'clearly better' if pair.is_clear else 'ahead in every fold'}."
     if pair.second_k:
         at, names = "", (f"{names[0]}{at}", f"{names[1]} at k = {pair.second_k}")
@@ -35,10 +35,15 @@ def to_four_decimals(pair: Comparison, names: tuple[str, str]) -> str:
 
 def in_brief(pair: Comparison) -> str:
     size = pair.first.measure.format_difference(pair.difference)
-    if not any(digit in size for digit in "123456789"):
+    if not _shows(size):
         return "the same"
     sureness = "clearly" if pair.is_clear else "and so in every fold" if pair.is_unanimous else "within luck"
     return f"{size} {'better' if pair.gain > 0 else 'worse'}, {sureness}"
+
+
+def _shows(difference: str) -> bool:
+    """Whether anything is left of it after rounding."""
+    return any(digit in difference for digit in "123456789")
 
 
 def on_test(first: Evaluation, second: Evaluation, measure: Measure, names: tuple[str, str]) -> str:
@@ -53,10 +58,8 @@ def recommendation(
     measure, score = best.grid.measure, best.grid.measure.format(best.score)
     use, whose = f"Use {_winner(best)}.", "Its"
     if loses_to_yours:
-        use, whose = (
-            f"Keep your set-up. It does at least as well as the search's winner: {_winner(best)}.",
-            "The winner's",
-        )
+        use = f"Keep your set-up. It does at least as well as the search's winner: {_winner(best)}."
+        whose = "The winner's"
     where = " on the sample" * on_sample
     tried = f"{best.grid.scores.size:,} set-ups"
     won = f"{whose} {measure.title}{where}, {score}, is the best of {tried}, so it may be flattered."
@@ -95,7 +98,7 @@ def against_yours(pair: Comparison) -> str:
 def importance(table: pd.DataFrame, measure: Measure) -> str:
     feature, drop, spread = table.iloc[0]
     cost = measure.format_difference(drop)
-    if drop <= 0 or not any(digit in cost for digit in "123456789"):
+    if drop <= 0 or not _shows(cost):
         return f"No one feature matters: shuffling any of them leaves {measure.title} as good as it was."
     doubt = "" if drop > spread else " That is no more than it varies from fold to fold, so it could be luck."
     return f"{quoted(feature)} matters most: shuffling it makes {measure.title} worse by {cost}.{doubt}"

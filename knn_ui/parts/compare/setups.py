@@ -5,7 +5,7 @@ import streamlit as st
 import knn_core as knn
 from knn_core.evaluation import features
 from knn_core.evaluation.budget import WORK, Estimate
-from knn_core.evaluation.recommend import Recommendation, worth_of_recommending
+from knn_core.evaluation.recommend import Recommendation, reach_of_search, worth_of_recommending
 from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_ui.charts import compare as charts
 from knn_ui.internals import DeltaGenerator
@@ -48,12 +48,12 @@ def show(whole: Lab) -> None:
 
 
 def recommendation(lab: Lab) -> Recommendation:
-    return compute(knn.recommend, *lab.setup, measure=lab.measure.name, nested=False)
+    return compute(knn.recommend, *lab.setup, reach_of_search(lab.data, lab.spec), measure=lab.measure.name, nested=False)
 
 
 def nested_score(lab: Lab) -> float | None:
     """Most of the work, so the rest of the page does not wait for it."""
-    return compute(worth_of_recommending, *lab.setup, measure=lab.measure.name)
+    return compute(worth_of_recommending, *lab.setup, reach_of_search(lab.data, lab.spec), measure=lab.measure.name)
 
 
 def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> tuple[knn.Comparison, Estimate] | None:
