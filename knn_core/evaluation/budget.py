@@ -19,6 +19,7 @@ _SHARE_FOR_EXPERIMENTS = 0.7  # of that: they answer only at their end, and shou
 _SLOW_SECONDS = 0.5
 _FEWEST_SCORED = 2000  # scoring fewer rows adds more uncertainty than training on fewer does
 _FEWEST_ROWS = 300
+_FEW_CLASSES = 10  # among more, a rare one hardly moves a score
 _SECONDS_FOR_A_RARE_CLASS = 15  # a sample without it would be quick, and wrong
 
 
@@ -108,7 +109,7 @@ def first_estimate(data: Rows, spec: ModelSpec, plan: SplitPlan, work: Workload)
 
 def rows_to_judge_by(data: Rows) -> int:
     """How large a random sample must be to hold enough of the rare class; 0 where there is none."""
-    rare = starting_point(data).rare
+    rare = starting_point(data).rare if len(data.classes) <= _FEW_CLASSES else None
     return 100 * math.ceil(ENOUGH_TO_JUDGE * data.n_rows / data.class_counts[rare] / 100) if rare else 0
 
 

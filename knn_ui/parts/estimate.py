@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from knn_core import KnnError
 from knn_core.evaluation.budget import WORK, Estimate, Workload
 from knn_core.evaluation.uncertainty import sampling_margin
 from knn_core.phrases import quoted
@@ -18,7 +19,7 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     The name "test" is for the test rows' score, so that every page shows the same one.
     """
     lab, status = lab.set(max_train=None, max_scored=None), working.status()
-    place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work or WORK[name])
+    place, estimate = st.container(key=f"estimate {name}"), lab.estimate(work := work or WORK[name])
     status.expect(slow=estimate.is_slow)
     if estimate.is_exact:
         return lab
@@ -32,16 +33,20 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Back to the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab
-    lacks = _what_it_lacks(lab, estimate, *scored) + _warnings(estimate)
-    row.markdown(f"**A first estimate.** {lacks}", width="stretch")
+    too_few = estimate.lacks and f"too few rows of {quoted(estimate.lacks)} to judge by"
+    is_withheld = too_few and not work.is_routine  # the main pages must open
+    about = f"**A first estimate.** {_what_it_lacks(lab, estimate, *scored)}"
+    about += f" **That is {md(too_few)}.**" if too_few else ""
+    row.markdown(("**No first estimate.**" if is_withheld else about) + _wait_for_all(estimate), width="stretch")
     row.button("Run on all rows", key=f"exact {name}", on_click=wishes.add, args=(name,))
+    if is_withheld:
+        raise KnnError(f"A sample that is quick enough would hold {too_few}. Run this on all rows.")
     return lab.set(plan=estimate.plan)
 
 
-def _warnings(estimate: Estimate) -> str:
-    rare = f" **That is too few rows of {md(quoted(estimate.lacks))} to judge by.**" if estimate.lacks else ""
+def _wait_for_all(estimate: Estimate) -> str:
     wait = next((words for least, words in _LONG_WAITS.items() if estimate.seconds_for_all > least), "")
-    return rare + (f" All rows may take {wait}." if wait else "")
+    return f" All rows may take {wait}." if wait else ""
 
 
 def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:
@@ -49,7 +54,7 @@ def _what_it_lacks(lab: Lab, estimate: Estimate, rows: str, total: int) -> str:
     if estimate.plan.max_train:
         return (
             f"The model holds only {estimate.train_rows:,} of the {estimate.all_rows:,} training rows, and is scored "
-            f"on {scored:,} {rows}. The whole model may well do better."
+            f"on {scored:,} {rows}. With all rows the scores will differ, and are often better."
         )
     margin = (
         f", which may move the score by {points(sampling_margin(scored, total))}"

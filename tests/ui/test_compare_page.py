@@ -88,6 +88,17 @@ def test_a_pick_made_on_a_sample_is_judged_on_the_other_rows(monkeypatch):
     assert lead in [each.value for each in go(test, "compare", scheme="repeated", detail="grid").main.markdown]
 
 
+def test_no_set_up_is_recommended_from_a_sample_that_lacks_the_rare_class():
+    X = np.random.default_rng(0).normal(size=(30_000, 6))
+    data = knn.Dataset.from_arrays(X, np.where(X[:, 0] > np.sort(X[:, 0])[-36], "fraud", "fine"))
+    test = go(upload(open_page("data"), "rare.csv", data.to_frame().to_csv(index=False).encode()), "compare")
+    says(test, "No first estimate.", "too few rows of “fraud”")
+    assert "%" not in text(test) and [button.label for button in test.main.button] == ["Run on all rows"]
+    test = go(test, "verdict", by="time")
+    says(test, "luck matters")
+    assert "See split luck" not in [button.label for button in test.main.button]
+
+
 def test_a_set_up_that_beats_the_winner_is_kept():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(900, 2))

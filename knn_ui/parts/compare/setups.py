@@ -48,7 +48,8 @@ def show(whole: Lab) -> None:
 
 
 def recommendation(lab: Lab) -> Recommendation:
-    return compute(knn.recommend, *lab.setup, reach_of_search(lab.data, lab.spec), measure=lab.measure.name, nested=False)
+    k_max = reach_of_search(lab.data, lab.spec)
+    return compute(knn.recommend, *lab.setup, k_max, measure=lab.measure.name, nested=False)
 
 
 def nested_score(lab: Lab) -> float | None:

@@ -95,7 +95,8 @@ def show_checklist(lab: Lab, for_features: Lab, *, remedies: bool = True) -> Non
                 mark = ":green-badge[✓ Yes]" if check.passed else ":red-badge[✗ No]"
                 st.markdown(f"{mark} **{check.title}.** {md(check.detail)}", width="stretch")
                 page, settings, label = _REMEDIES[check.code]
-                if remedies and not check.passed:
+                has_no_luck = check.code == "test_size" and lab.split.splitter.forward  # time has one split
+                if remedies and not check.passed and not has_no_luck:
                     _go_button(label, page, settings)
 
 
