@@ -170,6 +170,10 @@ class KeepCurve(Record):
         return self.sweeps[self.counts.index(self.best_count)]
 
     @property
+    def best_keeps_all(self) -> bool:
+        return self.best is self.everything
+
+    @property
     def best_against_all(self) -> Comparison:
         return Comparison(self.best, self.everything, self.k)
 

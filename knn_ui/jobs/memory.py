@@ -29,6 +29,7 @@ _EMPTY_SERVER = 350 * MB
 _SHORT_WAIT, _LONGEST_WAIT = 2, 90  # seconds before results are dropped to make room, and before a refusal
 _CONTAINER_LIMITS = Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _SMALLER = "Use fewer rows or columns, leave out columns with many categories, or lower k"
+_LARGER = "Whoever runs the server can raise KNN_LAB_MEMORY_MB"
 
 
 class NoRoomError(KnnError):
@@ -106,14 +107,14 @@ def grow(claim: Claim, need: int) -> None:
     if need > (most := max(_SMALL_GROWN, int(limit() * (1 - _LEFT_BY_LARGE)) - _EMPTY_SERVER)):
         raise NoRoomError(
             f"This needs about {need // MB:,} MB of memory, and this server has {most // MB:,} MB for "
-            f"one job. {_SMALLER}. Whoever runs the server can raise KNN_LAB_MEMORY_MB."
+            f"one job. {_SMALLER}. {_LARGER}."
         )
     for patience in (_SHORT_WAIT, _LONGEST_WAIT):
         if _wait_for_room(claim, need, patience) or _free_room(claim, need):
             return
     raise NoRoomError(
         f"This needs about {-(-need // MB):,} MB of memory, more than the server has free beside the data "
-        f"that is open. {_SMALLER}; or try again in some minutes. Whoever runs the server can raise KNN_LAB_MEMORY_MB."
+        f"that is open. {_SMALLER}; or try again in some minutes. {_LARGER}."
     )
 
 

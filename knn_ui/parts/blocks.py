@@ -9,6 +9,7 @@ import streamlit as st
 
 from knn_core.export import to_csv
 from knn_ui.charts.figure import Figure, config, to_json, to_plotly
+from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import markup
 from knn_ui.session import state
 from knn_ui.session.replay import drawn_once
@@ -24,6 +25,12 @@ def lead(*sentences: str, key: str = "") -> None:
     with st.container(key=f"lead{key}", gap=None):
         for part in _SENTENCE_END.split(" ".join(filter(None, sentences)), maxsplit=1):
             st.markdown(md(part))
+
+
+def lead_so_far(place: DeltaGenerator, *sentences: str) -> None:
+    """Stands in an empty `place` until the answer does."""
+    with place.container():
+        lead(*sentences, key="_so_far")
 
 
 @drawn_once

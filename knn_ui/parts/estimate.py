@@ -29,7 +29,7 @@ def affordable(lab: Lab, name: str, work: Workload | None = None) -> Lab:
     wishes = state.visit().exact
     row = place.container(horizontal=True, vertical_alignment="center", border=True)
     if name in wishes:
-        status.expect(slow=estimate.is_slow, exact=True)
+        status.expect(exact=True)
         row.markdown("**Exact run**, on all rows.", width="stretch")
         row.button("Back to the estimate", key=f"cancel {name}", on_click=wishes.discard, args=(name,))
         return lab

@@ -108,9 +108,9 @@ def keeping(kept: KeepCurve) -> str:
     return f"keeping {counted(kept.best_count, 'feature' if kept.reduce == 'select' else 'component')}"
 
 
-def keep_fewer(kept: KeepCurve) -> str:
-    if kept.best is not kept.everything:
-        return comparison(kept.best_against_all, (keeping(kept), "keeping all"))
+def keep_fewer(kept: KeepCurve, names: tuple[str, str]) -> str:
+    if not kept.best_keeps_all:
+        return comparison(kept.best_against_all, names)
     measure, score = kept.best.measure, kept.best.measure.format(kept.best.score_at(kept.k))
     return f"Keep them all. At k = {kept.k} their cross-validated {measure.title} is {score}, and fewer did worse."
 

@@ -44,10 +44,10 @@ def _keep_fewer(lab: Lab) -> None:
     reduce = lab.settings.keep_by
     kept = lab.keep_curve(reduce)
     count, names = kept.best_count, (compare.keeping(kept), "keeping all")
-    blocks.lead(compare.keep_fewer(kept), key="_keep")
+    blocks.lead(compare.keep_fewer(kept, names), key="_keep")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         control("keep_by", width=230)
-        if kept.best is not kept.everything:
+        if not kept.best_keeps_all:
             is_kept = (lab.spec.reduce, lab.spec.keep) == (reduce, count)
             adopt_button(f"Keep {count}", reduce=reduce, keep=count, disabled=is_kept)
         adopt_button("Keep all", reduce="none", disabled=lab.spec.reduce == "none", primary=False)

@@ -11,7 +11,6 @@ from knn_core.evaluation.baselines import rival_rows
 from knn_core.evaluation.budget import WORK
 from knn_core.tasks import Rival
 from knn_ui.charts.verdict import scores_side_by_side
-from knn_ui.internals import DeltaGenerator
 from knn_ui.parts import blocks
 from knn_ui.parts.controls import adopt_button
 from knn_ui.parts.estimate import affordable
@@ -32,9 +31,11 @@ def show(whole: Lab) -> None:
         return Comparison(sweep, lab.rival(rival), sweep.capped(lab.k), 1)
 
     pairs, answer = {rival: against(rival) for rival in _QUICK}, st.empty()
+    so_far = None
     if not lab.is_small:
         working.status().let_others_go_first()
-    so_far = None if lab.is_small else partial(_so_far, answer, pairs["linear"], names["linear"])
+        known = compare.beside_rival(pairs["linear"], names["linear"])
+        so_far = partial(blocks.lead_so_far, answer, known, "The forest is still growing.")
     with working.status().if_it_must_wait(so_far):
         pairs = {"forest": against("forest"), **pairs}
     with answer.container():
@@ -53,8 +54,3 @@ def show(whole: Lab) -> None:
         f"To be quick, the forest is fitted on at most {fewest:,} rows." if fewest < lab.sizes[0] else "",
     )
     adopt_button("Find k-NN's best set-up", compare="setup", primary=False)
-
-
-def _so_far(place: DeltaGenerator, pair: Comparison, linear: str) -> None:
-    with place.container():
-        blocks.lead(compare.beside_rival(pair, linear), "The forest is still growing.", key="_so_far")

@@ -8,7 +8,6 @@ from knn_core.evaluation.budget import WORK, Estimate
 from knn_core.evaluation.recommend import Recommendation, reach_of_search, worth_of_recommending
 from knn_core.evaluation.unseen import sweep_unseen_rows
 from knn_ui.charts import compare as charts
-from knn_ui.internals import DeltaGenerator
 from knn_ui.jobs.cache import compute
 from knn_ui.parts import blocks
 from knn_ui.parts.compare import pairs
@@ -25,7 +24,8 @@ def show(whole: Lab) -> None:
     neutral = whole.set(scaling="standard", metric="euclidean", weights="uniform", learn="none", scheme="kfold")
     plain, answer = affordable(neutral, "setup"), st.empty()
     best, yours, sample = recommendation(plain), whole.set(plan=plain.plan), plain.plan.max_train
-    with working.status().if_it_must_wait(None if whole.is_small else lambda: _so_far(answer, best)):
+    so_far = None if whole.is_small else lambda: blocks.lead_so_far(answer, *compare.winner_so_far(best))
+    with working.status().if_it_must_wait(so_far):
         checked = _on_unseen_rows(whole.set(spec=best.spec, k=best.k), whole, sample)
         pair = checked[0] if checked else pairs.paired(yours.set(spec=best.spec, k=best.k), yours)
     loses = pair.gain < 0
@@ -69,11 +69,6 @@ def _on_unseen_rows(winner: Lab, yours: Lab, sample: int | None) -> tuple[knn.Co
     if first is None or second is None:
         return None
     return knn.Comparison(first, second, first.capped(winner.k), second.capped(yours.k)), larger
-
-
-def _so_far(place: DeltaGenerator, best: Recommendation) -> None:
-    with place.container():
-        blocks.lead(*compare.winner_so_far(best), key="_so_far")
 
 
 def _look_closer(whole: Lab, as_searched: Lab, best: Recommendation) -> None:
